@@ -1,0 +1,15 @@
+//! Rewrites text from one style to another with a `.restyle` pack, natively or in WebAssembly.
+
+mod card;
+mod edit;
+mod error;
+mod report;
+
+// The trainer builds packs with these modules. They are not part of the stable API.
+#[doc(hidden)]
+pub mod generator;
+
+pub use card::{Card, Sample};
+pub use edit::Edit;
+pub use error::Error;
+pub use report::{Alternative, Marker, Outcome, Rewrite, SentenceRewrite};
