@@ -1,1 +1,11 @@
-fn main(){}
+//! The `restyle` command.
+
+use std::process::ExitCode;
+
+// Training frees and reallocates large buffers at every step, which the system allocator returns to the kernel each time.
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
+fn main() -> ExitCode {
+    restyle::cli::main()
+}

@@ -54,7 +54,11 @@ impl T5Config {
     pub fn position_bucket(&self, query: usize, key: usize, both_ways: bool) -> usize {
         let all = self.relative_attention_num_buckets;
         let (buckets, first, distance) = match both_ways {
-            true => (all / 2, usize::from(key > query) * (all / 2), key.abs_diff(query)),
+            true => (
+                all / 2,
+                usize::from(key > query) * (all / 2),
+                key.abs_diff(query),
+            ),
             false => (all, 0, query.saturating_sub(key)),
         };
         let exact = buckets / 2;

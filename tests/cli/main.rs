@@ -1,0 +1,5 @@
+//! Tests that run the `restyle` command as a user would. One binary, so that it is linked once.
+
+pub mod support;
+
+mod usage;

@@ -1,0 +1,3 @@
+//! One module a subcommand, each with its `Args` and its `run`.
+
+pub mod completions;

@@ -1,0 +1,7 @@
+//! The `restyle` command as a library, for its own tests and benchmarks.
+//!
+//! Nothing here is a stable API. Programs that rewrite text should use `restyle-core`.
+#![doc(hidden)]
+
+pub mod cli;
+pub mod commands;
