@@ -1,1 +1,39 @@
-fn main() {}
+//! `cargo xtask`: sets up the tools that a task needs, then runs it.
+
+mod bench;
+mod process;
+mod serve;
+mod setup;
+mod site;
+mod test;
+
+use anyhow::Result;
+use clap::Parser;
+
+/// Sets up what is missing, then builds, tests or measures restyle.
+#[derive(Parser)]
+#[command(bin_name = "cargo xtask")]
+enum Task {
+    /// Build the editor and serve it on 127.0.0.1
+    Demo {
+        /// The port to listen on; 0 takes any free one
+        #[arg(long, default_value_t = 8080)]
+        port: u16,
+    },
+    /// Build the editor: its code in web/dist, and with the shipped packs in target/site
+    Site,
+    /// Run every check, or the ones named
+    Test { steps: Vec<test::Step> },
+    /// Measure restyle beside another engine
+    #[command(subcommand)]
+    Bench(bench::Benchmark),
+}
+
+fn main() -> Result<()> {
+    match Task::parse() {
+        Task::Demo { port } => serve::serve(&site::build()?, port),
+        Task::Site => site::build().map(|site| println!("{}", site.display())),
+        Task::Test { steps } => test::run(&steps),
+        Task::Bench(benchmark) => bench::run(benchmark),
+    }
+}

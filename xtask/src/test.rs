@@ -1,0 +1,135 @@
+//! `cargo xtask test`: every check of the workspace, the quick ones first.
+
+use std::collections::BTreeMap;
+use std::path::Path;
+use std::time::Instant;
+
+use anyhow::{Context, Result};
+use clap::ValueEnum;
+
+use crate::process::{Run, command};
+use crate::setup::wasm::{PROFILE, TARGET, Toolchain};
+use crate::setup::{node, python, system};
+use crate::site;
+
+/// Selecting both crates gives their dependencies the features that the page's build gives them.
+const WASM_CRATES: [&str; 4] = ["--package", "restyle-core", "--package", "restyle-web"];
+const DENY_WARNINGS: [&str; 4] = ["--all-targets", "--", "-D", "warnings"];
+
+#[derive(Clone, Copy, Debug, ValueEnum)]
+pub enum Step {
+    /// rustfmt
+    Format,
+    /// ruff and mypy
+    Python,
+    /// The native tests
+    Native,
+    /// clippy on all targets, native and wasm
+    Clippy,
+    /// The tests of restyle-core in Node and in headless Chromium
+    Wasm,
+    /// eslint and tsc
+    Typescript,
+    /// The real page in Chromium and Firefox
+    Browser,
+}
+
+/// Runs the steps chosen, or all of them, and stops at the first that fails.
+pub fn run(chosen: &[Step]) -> Result<()> {
+    let all = Step::value_variants();
+    let mut summary = String::new();
+    for &step in if chosen.is_empty() { all } else { chosen } {
+        let name = format!("{step:?}").to_lowercase();
+        let start = Instant::now();
+        run_step(step).with_context(|| format!("to repeat this step: cargo xtask test {name}"))?;
+        summary += &format!("ok  {name:<10} {:>4} s\n", start.elapsed().as_secs());
+    }
+    print!("{summary}");
+    Ok(())
+}
+
+fn run_step(step: Step) -> Result<()> {
+    match step {
+        Step::Format => command("cargo").args(["fmt", "--all", "--check"]).run(),
+        Step::Python => lint_python(),
+        Step::Native => command("cargo")
+            .args(["test", "--release", "--workspace"])
+            .run(),
+        Step::Clippy => clippy(),
+        Step::Wasm => wasm_tests(),
+        Step::Typescript => lint_typescript(),
+        Step::Browser => browser_tests(),
+    }
+}
+
+fn lint_python() -> Result<()> {
+    let python = python::with(&["ruff==0.17.8", "mypy==2.5.0"])?;
+    command(&python).args(["-m", "ruff", "check"]).run()?;
+    command(&python)
+        .args(["-m", "ruff", "format", "--check"])
+        .run()?;
+    // Scripts import their neighbours by name, so each folder is a program of its own.
+    let files = command("git").args(["ls-files", "*.py"]).read()?;
+    let mut folders = BTreeMap::<_, Vec<_>>::new();
+    for file in files.lines().map(Path::new) {
+        folders.entry(file.parent()).or_default().push(file);
+    }
+    folders
+        .values()
+        .try_for_each(|files| command(&python).args(["-m", "mypy"]).args(files).run())
+}
+
+fn clippy() -> Result<()> {
+    command("cargo")
+        .args(["clippy", "--release", "--workspace"])
+        .args(DENY_WARNINGS)
+        .run()?;
+    Toolchain::set_up()?
+        .command("cargo")
+        .args(["clippy", "--profile", PROFILE, "--target", TARGET])
+        .args(WASM_CRATES)
+        .args(DENY_WARNINGS)
+        .run()
+}
+
+fn wasm_tests() -> Result<()> {
+    system::NPM.find_or_install()?;
+    system::CHROMIUM.find_or_install()?;
+    let chromedriver = system::CHROMEDRIVER.find_or_install()?;
+    let chromedriver = chromedriver.to_string_lossy();
+    let chromium = ["--headless", "--chrome", "--chromedriver", &chromedriver];
+    let toolchain = Toolchain::set_up()?;
+    // The variable moves tests that name no host of their own from Node to the browser.
+    let in_browser = [("WASM_BINDGEN_USE_BROWSER", "1")];
+    for (host, variables) in [(&["--node"][..], &[][..]), (&chromium, &in_browser)] {
+        toolchain
+            .wasm_pack()?
+            .envs(variables.iter().copied())
+            .args(["test", "--mode", "no-install"])
+            .args(host)
+            .args(["shared", "--profile", PROFILE, "--tests"])
+            .args(WASM_CRATES)
+            .run()?;
+    }
+    Ok(())
+}
+
+fn lint_typescript() -> Result<()> {
+    // The scripts import the modules that wasm-bindgen writes, and are checked against their types.
+    site::build_code()?;
+    node::tool("tsc")?.arg("--build").run()?;
+    node::tool("eslint")?.args(["--max-warnings", "0"]).run()
+}
+
+fn browser_tests() -> Result<()> {
+    site::build()?;
+    // The tests compare the page with the command.
+    command("cargo")
+        .args(["build", "--release", "--workspace"])
+        .run()?;
+    node::tool("playwright")?
+        .env("CHROMIUM", system::CHROMIUM.find_or_install()?)
+        .env("FIREFOX", system::FIREFOX.find_or_install()?)
+        .args(["test", "--config", "tests/browser"])
+        .run()
+}
