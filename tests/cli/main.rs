@@ -2,4 +2,5 @@
 
 pub mod support;
 
+mod corpora;
 mod usage;

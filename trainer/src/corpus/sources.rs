@@ -1,0 +1,171 @@
+//! The flags that name a corpus, and reading all that they name.
+
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, bail, ensure};
+use walkdir::{DirEntry, WalkDir};
+
+use super::file::{Format, read_text};
+use super::piles::{Pile, Piles, is_blank};
+use super::table::{Column, Columns, Row};
+use super::{delimited, json_lines, markdown, plain};
+
+/// Where the examples are.
+#[derive(Clone, Debug, clap::Args)]
+#[group(skip)]
+pub struct Sources {
+    /// A style and its examples: a text file, a folder of .txt and .md files, or a table. Repeat for each style
+    #[arg(long = "style", value_name = "NAME=PATH", value_parser = name_and_path, required_unless_present = "data")]
+    styles: Vec<(String, PathBuf)>,
+    /// A CSV, TSV or JSON Lines table with an example and its style in each row
+    #[arg(long, value_name = "FILE")]
+    data: Vec<PathBuf>,
+    /// The column of a table that holds the examples
+    #[arg(long, value_name = "COLUMN", default_value = "text")]
+    text_column: String,
+    /// The column of --data that holds the styles
+    #[arg(long, value_name = "COLUMN", default_value = "style")]
+    style_column: String,
+}
+
+fn name_and_path(value: &str) -> Result<(String, PathBuf), &'static str> {
+    match value.split_once('=') {
+        Some((name, path)) if !name.trim().is_empty() && !path.is_empty() => {
+            Ok((name.to_owned(), path.into()))
+        }
+        _ => Err("expected a name and a path, as in formal=letters.txt"),
+    }
+}
+
+impl Sources {
+    /// Two piles or more, none of them empty, ordered by name.
+    pub fn read(&self) -> Result<Vec<Pile>> {
+        let mut piles = Piles::default();
+        for (name, path) in &self.styles {
+            let pile = piles
+                .named(name)
+                .with_context(|| format!("--style {name}"))?;
+            let before = pile.examples.len();
+            if path.is_dir() {
+                self.read_folder(path, pile)?;
+            } else {
+                self.read_file(path, pile)?;
+            }
+            ensure!(
+                pile.examples.len() > before,
+                "{}: no examples in it for the style {name:?}",
+                path.display()
+            );
+        }
+        for path in &self.data {
+            self.read_labelled(path, &mut piles)
+                .with_context(|| path.display().to_string())?;
+        }
+        let piles = piles.into_vec();
+        if let [only] = &piles[..] {
+            bail!(
+                "all examples have the style {:?}, and training needs two styles or more; \
+                 add another with --style NAME=PATH, or check --style-column",
+                only.style
+            );
+        }
+        Ok(piles)
+    }
+
+    fn read_folder(&self, folder: &Path, pile: &mut Pile) -> Result<()> {
+        let is_visible = |entry: &DirEntry| {
+            entry.depth() == 0 || !entry.file_name().as_encoded_bytes().starts_with(b".")
+        };
+        let mut others = Vec::new();
+        for entry in WalkDir::new(folder)
+            .follow_links(true)
+            .sort_by_file_name()
+            .into_iter()
+            .filter_entry(is_visible)
+        {
+            let entry = entry?;
+            match Format::of(entry.path()) {
+                _ if !entry.file_type().is_file() => {}
+                Some(Format::Plain | Format::Markdown) => self.read_file(entry.path(), pile)?,
+                _ => others.push(entry.into_path()),
+            }
+        }
+        if let Some(first) = others.first() {
+            writeln!(
+                io::stderr(),
+                "note: only .txt and .md files are read from a folder; left out {}, such as {}",
+                others.len(),
+                first.display()
+            )?;
+        }
+        Ok(())
+    }
+
+    /// Reads a file whose examples all have one style.
+    fn read_file(&self, path: &Path, pile: &mut Pile) -> Result<()> {
+        let named = || path.display().to_string();
+        let text = read_text(path).with_context(named)?;
+        match Format::of(path).unwrap_or(Format::Plain) {
+            Format::Plain => plain::read(&text, |example| pile.add(example)),
+            Format::Markdown => markdown::read(&text, |example| pile.add(example)),
+            table => read_table(&text, table, &self.columns(false), |row| {
+                pile.add(&row.text);
+                Ok(())
+            })
+            .with_context(named)?,
+        }
+        Ok(())
+    }
+
+    fn read_labelled(&self, path: &Path, piles: &mut Piles) -> Result<()> {
+        ensure!(
+            !path.is_dir(),
+            "--data takes a table; give a folder as --style NAME=PATH"
+        );
+        let text = read_text(path)?;
+        let format = Format::of(path).unwrap_or(Format::Plain);
+        let mut any = false;
+        read_table(
+            &text,
+            format,
+            &self.columns(true),
+            |Row { line, text, label }| {
+                if !is_blank(&text) {
+                    piles
+                        .labelled(&label)
+                        .with_context(|| format!("line {line}"))?
+                        .add(&text);
+                    any = true;
+                }
+                Ok(())
+            },
+        )?;
+        ensure!(any, "no examples in the column {:?}", self.text_column);
+        Ok(())
+    }
+
+    fn columns(&self, labelled: bool) -> Columns<'_> {
+        Columns {
+            text: Column::new(&self.text_column, "--text-column"),
+            style: labelled.then(|| Column::new(&self.style_column, "--style-column")),
+        }
+    }
+}
+
+fn read_table(
+    text: &str,
+    format: Format,
+    columns: &Columns,
+    add: impl FnMut(Row) -> Result<()>,
+) -> Result<()> {
+    match format {
+        Format::Delimited { usual_separator } => {
+            delimited::read(text, usual_separator, columns, add)
+        }
+        Format::JsonLines => json_lines::read(text, columns, add),
+        // Spreadsheets save tables as .txt too, and a pipe has no extension.
+        _ if text.trim_start().starts_with('{') => json_lines::read(text, columns, add),
+        _ => delimited::read(text, b'\t', columns, add),
+    }
+}
