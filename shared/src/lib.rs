@@ -8,6 +8,8 @@ mod report;
 // The trainer builds packs with these modules. They are not part of the stable API.
 #[doc(hidden)]
 pub mod generator;
+#[doc(hidden)]
+pub mod text;
 
 pub use card::{Card, Sample};
 pub use edit::Edit;

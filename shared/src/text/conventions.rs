@@ -1,0 +1,93 @@
+//! How one style's pile is written, beyond its words.
+
+use std::cmp::Reverse;
+use std::collections::BTreeMap;
+
+use rustc_hash::FxHashMap;
+use serde::{Deserialize, Serialize};
+
+use super::clitics::Contractions;
+use super::names::{self, Casing};
+use super::sentence;
+use super::token::{Kind, normalize};
+
+/// The most usual spellings that a pack keeps for one style.
+const MAX_SPELLINGS: usize = 4000;
+
+/// What the normal form leaves out of a style.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Conventions {
+    /// Nearly all sentences have no capital.
+    pub lower_case: bool,
+    /// Most sentences set their punctuation apart.
+    pub split_punctuation: bool,
+    /// For tokenized input that has no contraction of its own to follow.
+    pub(super) contractions: Contractions,
+    /// Words that have capitals even in mid-sentence, such as `Wi-Fi`, by their normal form.
+    spellings: BTreeMap<String, String>,
+}
+
+impl Conventions {
+    /// Reads one style's training examples.
+    pub fn learn<'a>(examples: impl Iterator<Item = &'a str>) -> Conventions {
+        let (mut sentences, mut lower, mut tokenized) = (0usize, 0, 0);
+        let mut contractions: BTreeMap<Contractions, usize> = BTreeMap::new();
+        let mut counts: FxHashMap<&str, usize> = FxHashMap::default();
+        for example in examples {
+            sentence::for_each(example, |tokens, habits| {
+                sentences += 1;
+                lower += usize::from(habits.casing == Casing::Lower);
+                tokenized += usize::from(habits.tokenized);
+                if let Some(way) = habits.contractions.filter(|_| habits.tokenized) {
+                    *contractions.entry(way).or_default() += 1;
+                }
+                for (index, token) in tokens.iter().enumerate() {
+                    let shows_spelling = matches!(habits.casing, Casing::Plain | Casing::Lower)
+                        && token.kind == Kind::Word
+                        && !names::is_opening(example, &tokens, index);
+                    if shows_spelling {
+                        *counts.entry(token.written(example)).or_default() += 1;
+                    }
+                }
+            });
+        }
+        let split_punctuation = tokenized * 2 > sentences;
+        let commonest = contractions.into_iter().max_by_key(|&(_, count)| count);
+        Conventions {
+            lower_case: lower * 10 > sentences * 9,
+            split_punctuation,
+            contractions: commonest
+                .filter(|_| split_punctuation)
+                .map(|(way, _)| way)
+                .unwrap_or_default(),
+            spellings: usual_spellings(&counts),
+        }
+    }
+
+    /// The style's way to write a word that has capitals. A pack is untrusted, so it must be that same word.
+    pub(super) fn spelling(&self, word: &str) -> Option<&str> {
+        let spelling = self.spellings.get(word)?;
+        (normalize(spelling) == word).then_some(spelling)
+    }
+}
+
+/// The spellings with capitals that make up nine tenths of their word's uses.
+fn usual_spellings(counts: &FxHashMap<&str, usize>) -> BTreeMap<String, String> {
+    let mut totals: FxHashMap<String, usize> = FxHashMap::default();
+    for (written, count) in counts {
+        *totals.entry(normalize(written)).or_default() += count;
+    }
+    let is_usual = |written: &str, count: usize| {
+        count >= 2
+            && written.contains(char::is_uppercase)
+            && count * 10 >= totals[&normalize(written)] * 9
+    };
+    let mut usual: Vec<_> = counts
+        .iter()
+        .filter(|(written, count)| is_usual(written, **count))
+        .collect();
+    usual.sort_by_key(|&(written, count)| (Reverse(count), written));
+    let entry = |(written, _): (&&str, _)| (normalize(written), written.replace('’', "'"));
+    usual.into_iter().take(MAX_SPELLINGS).map(entry).collect()
+}

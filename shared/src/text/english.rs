@@ -1,0 +1,93 @@
+//! The closed word lists of English that splitting, name detection and fitting rest on. All take normalized words.
+
+use super::token::Shape;
+
+/// Words that stay in lower case in a Title Case heading.
+#[rustfmt::skip]
+pub(super) fn is_small(word: &str) -> bool {
+    matches!(word, "a" | "an" | "the" | "and" | "or" | "but" | "nor" | "of" | "in" | "on" | "to" | "for" | "at" | "by"
+        | "with" | "from" | "as")
+}
+
+/// Verbs that follow a subject.
+#[rustfmt::skip]
+pub(super) fn is_auxiliary(word: &str) -> bool {
+    matches!(word.strip_suffix("n't").unwrap_or(word), "is" | "are" | "was" | "were" | "has" | "have" | "had" | "does"
+        | "did" | "would" | "could" | "should")
+}
+
+/// Words that a sentence hardly ever ends with.
+#[rustfmt::skip]
+pub(super) fn leads_on(word: &str) -> bool {
+    is_small(word) || is_auxiliary(word) || matches!(word, "," | ";" | "-" | "--" | "(" | "&" | "my" | "our" | "your"
+        | "their" | "its" | "very" | "really" | "because" | "than" | "if" | "when" | "which" | "who" | "into" | "i" | "we"
+        | "they" | "he" | "she")
+}
+
+/// Grammar words: with a capital they open a sentence rather than a name.
+#[rustfmt::skip]
+pub(super) fn is_function_word(word: &str) -> bool {
+    let stem = word.split('\'').next().unwrap_or(word);
+    leads_on(word) || leads_on(stem) || word.ends_with("n't") || matches!(stem, "it" | "you" | "this" | "that" | "these"
+        | "those" | "there" | "here" | "his" | "her" | "what" | "why" | "how" | "where" | "while" | "then" | "so" | "not"
+        | "no" | "never" | "all" | "also" | "after" | "before" | "although" | "however" | "do" | "too" | "yes" | "please"
+        | "every" | "some" | "even" | "ever" | "ok")
+}
+
+/// `I` and its contractions.
+pub(super) fn is_first_person(word: &str) -> bool {
+    matches!(word, "i" | "i'm" | "i've" | "i'd" | "i'll")
+}
+
+/// Abbreviations that stand before a name, without their dot.
+#[rustfmt::skip]
+pub(super) fn is_title(word: &str) -> bool {
+    matches!(word, "mr" | "mrs" | "ms" | "mx" | "dr" | "prof" | "st" | "mt" | "rev" | "capt" | "sgt" | "lt" | "sen"
+        | "gov" | "messrs")
+}
+
+/// Other abbreviations, without their dot. They may also end a sentence.
+#[rustfmt::skip]
+pub(super) fn is_abbreviation(word: &str) -> bool {
+    matches!(word, "etc" | "vs" | "cf" | "approx" | "inc" | "ltd" | "co" | "corp" | "jr" | "sr" | "bros" | "dept" | "ave"
+        | "blvd" | "rd" | "appt" | "esp" | "incl" | "oz" | "lb" | "lbs" | "ft" | "hr" | "hrs" | "al")
+}
+
+/// Words that are abbreviations only before a number, as in `No. 5`.
+pub(super) fn labels_number(word: &str) -> bool {
+    matches!(
+        word,
+        "no" | "fig" | "vol" | "p" | "pp" | "ch" | "sec" | "ext" | "apt" | "tel"
+    ) || is_short_month(word)
+}
+
+#[rustfmt::skip]
+pub(super) fn is_short_month(word: &str) -> bool {
+    matches!(word, "jan" | "feb" | "mar" | "apr" | "jun" | "jul" | "aug" | "sep" | "sept" | "oct" | "nov" | "dec")
+}
+
+/// Whether `written` takes "an". `spelled_out` says that capitals are read letter by letter, not shouted.
+pub(super) fn takes_an(written: &str, spelled_out: bool) -> bool {
+    let word = written.to_lowercase();
+    let starts = |prefixes: &[&str]| prefixes.iter().any(|prefix| word.starts_with(prefix));
+    let head = word.split(['-', '.', '\'']).next().unwrap_or_default();
+    if word.starts_with(|c: char| c.is_ascii_digit()) {
+        let digits = word.bytes().take_while(u8::is_ascii_digit).count();
+        return starts(&["8"]) || (digits % 3 == 2 && starts(&["11", "18"]));
+    }
+    if head.len() == 1 || (spelled_out && Shape::of(written) == Shape::Upper) {
+        return word.starts_with(['a', 'e', 'f', 'h', 'i', 'l', 'm', 'n', 'o', 'r', 's', 'x']);
+    }
+    if starts(&[
+        "hour", "honest", "honor", "honour", "heir", "unin", "unim", "unid",
+    ]) {
+        return true;
+    }
+    let glides = [
+        "uni", "unan", "use", "usa", "usu", "uti", "ute", "uto", "ubi", "uk", "ura", "uri", "eu",
+        "ewe",
+    ];
+    !starts(&glides)
+        && !matches!(head, "one" | "once")
+        && word.starts_with(['a', 'e', 'i', 'o', 'u', 'é'])
+}

@@ -1,0 +1,227 @@
+//! Writes the words of a rewrite as their place asks: letter case, usual spellings, apostrophes, "a" or "an".
+
+use super::align::Hunk;
+use super::names::{self, Casing};
+use super::sentence::Sentence;
+use super::split::is_terminal;
+use super::token::{Kind, Shape};
+use super::{Conventions, english, is_placeholder, is_punctuation};
+
+/// Whether a word follows the one before it without a space.
+pub(super) fn clings(word: &str) -> bool {
+    matches!(word, "," | "." | "!" | "?" | ";" | ":" | "..." | ")")
+}
+
+/// Normalized words as a readable line.
+pub fn prose(words: &[String]) -> String {
+    let mut line = String::new();
+    let (mut opened, mut quoted, mut capital) = (true, false, true);
+    for word in words {
+        let is_quote = word == "\"";
+        if !(opened || clings(word) || (is_quote && quoted)) {
+            line.push(' ');
+        }
+        if capital || english::is_first_person(word) {
+            line.push_str(&capitalise(word));
+        } else {
+            line.push_str(word);
+        }
+        quoted ^= is_quote;
+        opened = word == "(" || (is_quote && quoted);
+        capital = is_terminal(word) || (capital && is_punctuation(word));
+    }
+    line
+}
+
+fn capitalise(word: &str) -> String {
+    let mut letters = word.chars();
+    letters
+        .next()
+        .into_iter()
+        .flat_map(char::to_uppercase)
+        .chain(letters)
+        .collect()
+}
+
+/// For each word, whether it is the first of a sentence.
+fn openings(words: &[String], opens: bool) -> Vec<bool> {
+    let mut pending = opens;
+    let step = |word: &String| {
+        let is_first = pending && !is_punctuation(word);
+        pending = is_terminal(word) || (pending && !is_first);
+        is_first
+    };
+    words.iter().map(step).collect()
+}
+
+/// For each target word, the source word that it keeps.
+pub(super) fn origins(hunks: &[Hunk], target_length: usize) -> Vec<Option<usize>> {
+    let mut origins = Vec::with_capacity(target_length);
+    let mut next = 0;
+    for hunk in hunks {
+        origins.extend((next..hunk.source.start).map(Some));
+        origins.extend(hunk.target.clone().map(|_| None));
+        next = hunk.source.end;
+    }
+    origins.extend((next..).take(target_length - origins.len()).map(Some));
+    origins
+}
+
+pub(super) struct Fitter<'a> {
+    pub text: &'a str,
+    pub sentence: &'a Sentence,
+    pub conventions: &'a Conventions,
+}
+
+impl Fitter<'_> {
+    /// Each target word as it is to be written. A kept word is the writer's own bytes unless its place has changed.
+    pub fn write(&self, target: &[String], hunks: &[Hunk]) -> Vec<String> {
+        let origins = origins(hunks, target.len());
+        let keep =
+            |origin: &Option<usize>| origin.map_or("", |index| self.written(index)).to_owned();
+        let mut written: Vec<String> = origins.iter().map(keep).collect();
+        for hunk in hunks {
+            for index in hunk.target.clone() {
+                written[index] =
+                    self.spell(&target[index], self.shape_for(hunk, index, &target[index]));
+            }
+        }
+        self.move_capitals(target, &origins, &mut written);
+        self.fit_articles(target, &origins, &mut written);
+        written
+    }
+
+    /// Whether replacements are written as a tokenized corpus writes them.
+    pub fn is_tokenized(&self) -> bool {
+        self.sentence.habits.tokenized && self.sentence.habits.casing == Casing::Lower
+    }
+
+    fn written(&self, index: usize) -> &str {
+        self.sentence.tokens[index].written(self.text)
+    }
+
+    /// The case that a new word takes from its sentence and from the words that it replaces.
+    fn shape_for(&self, hunk: &Hunk, index: usize, word: &str) -> Shape {
+        let tokens = &self.sentence.tokens;
+        let is_telling = |&old: &usize| {
+            tokens[old].kind == Kind::Word && !english::is_first_person(&tokens[old].word)
+        };
+        let is_opening = |old: usize| {
+            (old > 0 || self.sentence.opens) && names::is_opening(self.text, tokens, old)
+        };
+        let shape_of = |old: usize| match Shape::of(self.written(old)) {
+            Shape::Title if is_opening(old) && index > hunk.target.start => Shape::Lower,
+            Shape::Title if old == 0 && self.sentence.opens => Shape::Lower,
+            // The capitals of `WiFi` and `Wi-Fi` belong to that spelling alone.
+            Shape::Title
+                if !is_opening(old)
+                    && self.written(old).chars().skip(1).any(char::is_uppercase) =>
+            {
+                Shape::Lower
+            }
+            Shape::Mixed => Shape::Lower,
+            shape => shape,
+        };
+        let offset = index - hunk.target.start;
+        let replaced = if hunk.source.len() == hunk.target.len() {
+            hunk.source.start + offset..hunk.source.start + offset + 1
+        } else {
+            hunk.source.clone()
+        };
+        let shapes: Vec<Shape> = replaced.filter(is_telling).map(shape_of).collect();
+        let inherited = match shapes[..] {
+            [.., Shape::Upper] => Shape::Upper,
+            [first, ..] if offset == 0 && first == Shape::Title => first,
+            [first, ..] if shapes.iter().all(|&shape| shape == first) => first,
+            _ => Shape::Lower,
+        };
+        match self.sentence.habits.casing {
+            Casing::Upper => Shape::Upper,
+            Casing::Title if inherited == Shape::Lower && !english::is_small(word) => Shape::Title,
+            _ => inherited,
+        }
+    }
+
+    fn spell(&self, word: &str, shape: Shape) -> String {
+        let habits = self.sentence.habits;
+        if self.is_tokenized() {
+            let contractions = habits.contractions.unwrap_or(self.conventions.contractions);
+            return contractions.write(if word == "\"" { "''" } else { word });
+        }
+        let spelled = match (self.conventions.spelling(word), shape) {
+            _ if habits.casing == Casing::Upper => word.to_uppercase(),
+            _ if english::is_first_person(word) && habits.casing == Casing::Lower => {
+                word.to_owned()
+            }
+            (Some(usual), _) => usual.to_owned(),
+            (None, Shape::Upper) => word.to_uppercase(),
+            (None, Shape::Title) => capitalise(word),
+            _ if english::is_first_person(word) => capitalise(word),
+            _ => word.to_owned(),
+        };
+        spelled.replace('\'', habits.apostrophe.encode_utf8(&mut [0; 4]))
+    }
+
+    /// Gives the sentence's capital to whichever word now comes first.
+    fn move_capitals(&self, target: &[String], origins: &[Option<usize>], written: &mut [String]) {
+        let sentence = self.sentence;
+        let was_first = openings(&sentence.words, sentence.opens);
+        let starts_small = |index: usize| {
+            sentence.tokens[index].kind == Kind::Word
+                && self.written(index).starts_with(char::is_lowercase)
+        };
+        let first = was_first.iter().position(|&is_first| is_first);
+        if sentence.habits.casing == Casing::Lower || first.is_some_and(starts_small) {
+            return;
+        }
+        for (index, is_first) in openings(target, sentence.opens).into_iter().enumerate() {
+            let word = &target[index];
+            let has_moved = origins[index].is_none_or(|origin| was_first[origin] != is_first);
+            if !has_moved || is_placeholder(word) {
+                continue;
+            }
+            let shape = Shape::of(&written[index]);
+            let keeps_capital = english::is_first_person(word)
+                || self.conventions.spelling(word).is_some()
+                || sentence.habits.casing == Casing::Upper
+                || (sentence.habits.casing == Casing::Title && !english::is_small(word));
+            if is_first && shape == Shape::Lower {
+                written[index] = capitalise(&written[index]);
+            } else if !is_first
+                && origins[index].is_some()
+                && shape == Shape::Title
+                && !keeps_capital
+            {
+                written[index] = written[index].to_lowercase();
+            }
+        }
+    }
+
+    /// Chooses "a" or "an" wherever the article or the word after it is new.
+    fn fit_articles(&self, target: &[String], origins: &[Option<usize>], written: &mut [String]) {
+        let is_shouting = self.sentence.habits.casing == Casing::Upper;
+        for index in (0..target.len()).filter(|&index| matches!(target[index].as_str(), "a" | "an"))
+        {
+            let is_opener = |next: &usize| matches!(target[*next].as_str(), "\"" | "'" | "(");
+            let Some(next) = (index + 1..target.len()).find(|next| !is_opener(next)) else {
+                continue;
+            };
+            let is_unchanged =
+                origins[index].is_some_and(|origin| origins[next] == Some(origin + next - index));
+            if is_unchanged || is_punctuation(&target[next]) {
+                continue;
+            }
+            let spelled_out =
+                is_placeholder(&target[next]) || self.conventions.spelling(&target[next]).is_some();
+            let takes_an = english::takes_an(
+                written[next].trim_start_matches(['$', '£', '€']),
+                spelled_out,
+            );
+            let is_upper = is_shouting || written[index] == "AN";
+            written[index].truncate(1);
+            if takes_an {
+                written[index].push(if is_upper { 'N' } else { 'n' });
+            }
+        }
+    }
+}

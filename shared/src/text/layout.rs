@@ -1,0 +1,198 @@
+//! Finds the blocks of prose in a document, one line at a time: paragraphs, list items, headings and table rows.
+
+use std::ops::Range;
+
+use super::markup;
+
+/// A paragraph longer than this ends at the next line that ends a sentence, so that a stream can be cut there.
+const LONG_BLOCK: usize = 16 * 1024;
+/// A paragraph longer than this ends at the next line end.
+const LONGEST_BLOCK: usize = 64 * 1024;
+
+/// What a line is to the blocks of prose. A block is rewritten the same alone as within its document.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum LineRole {
+    /// It holds no prose: a blank line, a rule, fenced code, front matter.
+    Verbatim,
+    /// It is the first line of a block.
+    Starts,
+    /// It belongs to the block of the line before.
+    Continues,
+}
+
+/// Reads a document's lines in order, in constant memory.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Layout(State);
+
+#[derive(Clone, Copy, Debug, Default)]
+enum State {
+    #[default]
+    Top,
+    /// The document opened with `---`.
+    BelowTopRule,
+    FrontMatter,
+    Between,
+    Paragraph {
+        quoted: bool,
+        bytes: usize,
+    },
+    Fence {
+        mark: char,
+        length: usize,
+    },
+    /// Inside an HTML comment or code element, until this text.
+    Raw(&'static str),
+}
+
+impl Layout {
+    /// Takes the next line, with its line end.
+    pub fn read(&mut self, line: &str) -> LineRole {
+        let bare = line.trim_start_matches('\u{feff}').trim();
+        self.0 = match self.0 {
+            State::Top if bare == "---" => State::BelowTopRule,
+            State::BelowTopRule if is_setting(bare) => State::FrontMatter,
+            State::FrontMatter if matches!(bare, "---" | "..." | "") => State::Between,
+            State::Fence { mark, length } if closes_fence(bare, mark, length) => State::Between,
+            State::Raw(closer) if bare.to_ascii_lowercase().contains(closer) => State::Between,
+            State::FrontMatter | State::Fence { .. } | State::Raw(_) => self.0,
+            _ => return self.read_outside_code(line, bare),
+        };
+        LineRole::Verbatim
+    }
+
+    fn read_outside_code(&mut self, line: &str, bare: &str) -> LineRole {
+        let prefix = Prefix::of(line);
+        let content = line[prefix.length..].trim_end();
+        if let Some(state) = opens_code(content) {
+            self.0 = state;
+            return LineRole::Verbatim;
+        }
+        // A lone `>` below unquoted text closes an HTML tag that was written over several lines.
+        let closes_tag = bare == ">" && matches!(self.0, State::Paragraph { quoted: false, .. });
+        if !closes_tag && (is_rule_or_blank(content) || is_link_definition(content)) {
+            self.0 = State::Between;
+            return LineRole::Verbatim;
+        }
+        let stands_alone = prefix.heading || content.starts_with('|') || content.contains(" | ");
+        let (role, quoted, bytes) = match self.0 {
+            State::Paragraph { quoted, bytes }
+                if !stands_alone && !prefix.item && (quoted || !prefix.quoted || closes_tag) =>
+            {
+                (LineRole::Continues, quoted, bytes + line.len())
+            }
+            _ => (LineRole::Starts, prefix.quoted, line.len()),
+        };
+        let is_full =
+            bytes > LONGEST_BLOCK || (bytes > LONG_BLOCK && content.ends_with(['.', '!', '?']));
+        self.0 = if stands_alone || is_full {
+            State::Between
+        } else {
+            State::Paragraph { quoted, bytes }
+        };
+        role
+    }
+}
+
+/// The byte ranges of the blocks of `text`, each without the markers that open its first line.
+pub(super) fn blocks(text: &str) -> Vec<Range<usize>> {
+    let mut blocks: Vec<Range<usize>> = Vec::new();
+    let mut layout = Layout::default();
+    let mut start = 0;
+    for line in text.split_inclusive('\n') {
+        let end = start + line.len();
+        match (layout.read(line), blocks.last_mut()) {
+            (LineRole::Verbatim, _) => {}
+            (LineRole::Continues, Some(block)) => block.end = end,
+            _ => blocks.push(start + Prefix::of(line).length..end),
+        }
+        start = end;
+    }
+    blocks
+}
+
+/// The indentation and Markdown markers at the start of a line.
+#[derive(Default)]
+struct Prefix {
+    length: usize,
+    quoted: bool,
+    item: bool,
+    heading: bool,
+}
+
+impl Prefix {
+    fn of(line: &str) -> Prefix {
+        let mut prefix = Prefix::default();
+        let mut rest = line.trim_start_matches('\u{feff}');
+        loop {
+            rest = rest.trim_start();
+            if let Some(quoted) = rest.strip_prefix('>') {
+                prefix.quoted = true;
+                rest = quoted;
+                continue;
+            }
+            let (marker, after) = rest.split_once([' ', '\t']).unwrap_or_default();
+            if (1..=6).contains(&marker.len()) && marker.bytes().all(|b| b == b'#') {
+                prefix.heading = true;
+                rest = after;
+            } else if is_item_marker(marker) {
+                prefix.item = true;
+                let task = ["[ ] ", "[x] ", "[X] "]
+                    .iter()
+                    .find_map(|tick| after.strip_prefix(tick));
+                rest = task.unwrap_or(after);
+            } else {
+                prefix.length = line.len() - rest.len();
+                return prefix;
+            }
+        }
+    }
+}
+
+fn is_item_marker(marker: &str) -> bool {
+    let is_number =
+        |label: &str| (1..=3).contains(&label.len()) && label.bytes().all(|b| b.is_ascii_digit());
+    matches!(marker, "-" | "*" | "+" | "•" | "◦" | "‣")
+        || marker.strip_suffix(['.', ')']).is_some_and(is_number)
+        || (marker.starts_with("[^") && marker.ends_with("]:"))
+}
+
+fn opens_code(content: &str) -> Option<State> {
+    let mark = content.chars().next()?;
+    if mark == '<' {
+        return markup::unclosed_raw_element(content).map(State::Raw);
+    }
+    let info = content.trim_start_matches(mark);
+    let length = content.len() - info.len();
+    let is_fence = matches!(mark, '`' | '~') && length >= 3 && !info.contains(mark);
+    (is_fence || content == "$$").then_some(State::Fence { mark, length })
+}
+
+fn closes_fence(bare: &str, mark: char, length: usize) -> bool {
+    let marks = bare.trim_start_matches(['>', ' ', '\t']);
+    marks.len() >= length && marks.chars().all(|c| c == mark)
+}
+
+fn is_rule_or_blank(content: &str) -> bool {
+    content.chars().all(|c| "-=*_|:+#~ \t".contains(c))
+}
+
+/// `[label]: target "title"`
+fn is_link_definition(content: &str) -> bool {
+    let Some((label, target)) = content
+        .strip_prefix('[')
+        .and_then(|rest| rest.split_once("]:"))
+    else {
+        return false;
+    };
+    let title = target.split_whitespace().nth(1);
+    !label.contains(']') && title.is_none_or(|title| title.starts_with(['"', '\'', '(']))
+}
+
+/// `key: value`, as the first line of front matter.
+fn is_setting(bare: &str) -> bool {
+    let is_key = |key: &str| {
+        key.bytes()
+            .all(|b| b.is_ascii_lowercase() || b == b'_' || b == b'-')
+    };
+    bare.split_once(':').is_some_and(|(key, _)| is_key(key))
+}

@@ -1,0 +1,58 @@
+//! Between the user's bytes and the model's words.
+//!
+//! On the way in, `layout` finds the prose blocks, `scan` their tokens, `split` the sentences, and `names` what else
+//! must be protected. On the way out, `align` finds the words that changed and `project` makes edits of them.
+//!
+//! The model's normal form: lower case and NFC; a contraction or hyphenated word is one word, written with `'`; each
+//! punctuation run is one word; protected content is a placeholder; markup and emoji lie unseen between words.
+
+mod align;
+mod clitics;
+mod conventions;
+mod delimiters;
+mod english;
+mod fit;
+mod layout;
+mod literal;
+mod markup;
+mod names;
+mod numbers;
+mod project;
+mod scan;
+mod sentence;
+mod split;
+mod token;
+
+pub use align::{Hunk, align};
+pub use conventions::Conventions;
+pub use fit::prose;
+pub use layout::{Layout, LineRole};
+pub use project::project;
+pub use sentence::{Sentence, corpus_sentences, corpus_words, sentences};
+
+/// Stands for a number, an amount of money, a date or a time, in digits or in words.
+pub const NUMBER: &str = "<num>";
+/// Stands for all other protected content that lies where a word would.
+pub const NAME: &str = "<name>";
+/// The model's window in words. Longer sentences are handled in parts.
+pub const MAX_WORDS: usize = 32;
+
+/// Whether a normalized word stands for protected content.
+pub fn is_placeholder(word: &str) -> bool {
+    word == NUMBER || word == NAME
+}
+
+/// Whether a normalized word is punctuation.
+pub fn is_punctuation(word: &str) -> bool {
+    !word.is_empty() && !word.chars().any(char::is_alphanumeric)
+}
+
+/// What a pack knows about normalized words.
+pub trait Lexicon {
+    /// The generator's vocabulary can write it.
+    fn can_spell(&self, word: &str) -> bool;
+    /// It carries one of the pack's styles.
+    fn is_marker(&self, word: &str) -> bool;
+    /// The piles use it often.
+    fn is_common(&self, word: &str) -> bool;
+}

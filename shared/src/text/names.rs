@@ -1,0 +1,243 @@
+//! Protects names and the words that a pack cannot spell, judging by capitals, context and the pack's lexicon.
+
+use std::ops::Range;
+
+use unicode_normalization::is_nfc;
+
+use super::token::{Kind, Shape, Token};
+use super::{Lexicon, english};
+
+/// How a whole sentence uses capitals.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Casing {
+    /// none at all
+    Lower,
+    /// As in ordinary prose.
+    Plain,
+    /// On Every Word but the Small Ones
+    Title,
+    /// THROUGHOUT
+    Upper,
+}
+
+impl Casing {
+    pub fn of(text: &str, tokens: &[Token]) -> Casing {
+        let (mut words, mut lower, mut small, mut title, mut upper, mut letters) =
+            (0, 0, 0, 0, 0, 0);
+        for token in tokens.iter().filter(|token| token.kind == Kind::Word) {
+            words += 1;
+            match Shape::of(token.written(text)) {
+                Shape::Lower if english::is_small(&token.word) => small += 1,
+                Shape::Lower => lower += 1,
+                Shape::Title if token.span.len() == 1 => letters += 1,
+                Shape::Title => title += 1,
+                Shape::Upper => upper += 1,
+                Shape::Mixed => {}
+            }
+        }
+        // `Dinner at Happy Garden.` is a sentence with a name; a heading has no full stop, or capitals on its verbs.
+        let is_verb = |token: &Token| english::is_auxiliary(&token.word);
+        let is_heading =
+            tokens.last().is_some_and(|token| token.word != ".") || tokens.iter().any(is_verb);
+        if lower + small == words {
+            Casing::Lower
+        } else if upper > 0 && lower + small + title == 0 && upper + letters >= words * 3 / 4 {
+            Casing::Upper
+        } else if lower == 0 && title >= 2 && (is_heading || small == 0) {
+            Casing::Title
+        } else {
+            Casing::Plain
+        }
+    }
+}
+
+/// Whether the token at `index` stands where any word may take a capital.
+pub(super) fn is_opening(text: &str, tokens: &[Token], index: usize) -> bool {
+    match &tokens[..index] {
+        [] => true,
+        [.., last] if matches!(last.word.as_str(), "\"" | "'") => {
+            last.span.end == tokens[index].span.start
+                || text[last.span.end..].starts_with(['*', '_'])
+                || index == 1
+        }
+        [.., last] if last.word == ":" => true,
+        [only] => only.kind == Kind::Punctuation,
+        _ => false,
+    }
+}
+
+/// Turns the names of a sentence into placeholders.
+pub(super) fn protect(text: &str, tokens: &mut [Token], casing: Casing, lexicon: &dyn Lexicon) {
+    let mut is_name = vec![false; tokens.len()];
+    let context = Context {
+        text,
+        tokens,
+        lexicon,
+    };
+    let mut index = 0;
+    while index < tokens.len() {
+        let end = context.run_end(index, casing);
+        if end > index {
+            is_name[context.name_in_run(index..end)].fill(true);
+        } else if tokens[index].kind == Kind::Word {
+            is_name[index] = context.is_lone_name(index, casing);
+        }
+        index = end.max(index + 1);
+    }
+    for (token, is_name) in tokens.iter_mut().zip(is_name) {
+        if is_name || (!token.is_protected() && !is_writable(text, token, lexicon)) {
+            token.protect(Kind::Name);
+        }
+    }
+}
+
+/// Accented words and other scripts are the pack's business only if its piles use them.
+fn is_writable(text: &str, token: &Token, lexicon: &dyn Lexicon) -> bool {
+    let word = &token.word;
+    let is_known =
+        || is_nfc(token.written(text)) && (lexicon.is_common(word) || lexicon.is_marker(word));
+    lexicon.can_spell(word) && (word.is_ascii() || is_known())
+}
+
+struct Context<'a> {
+    text: &'a str,
+    tokens: &'a [Token],
+    lexicon: &'a dyn Lexicon,
+}
+
+impl Context<'_> {
+    fn word(&self, index: usize) -> &str {
+        self.tokens.get(index).map_or("", |token| &token.word)
+    }
+
+    fn shape(&self, index: usize) -> Shape {
+        let word = self
+            .tokens
+            .get(index)
+            .filter(|token| token.kind == Kind::Word);
+        word.map_or(Shape::Lower, |token| Shape::of(token.written(self.text)))
+    }
+
+    fn is_known(&self, index: usize) -> bool {
+        let word = self.word(index);
+        english::is_function_word(word)
+            || self.lexicon.is_common(word)
+            || self.lexicon.is_marker(word)
+    }
+
+    fn is_capitalised(&self, index: usize) -> bool {
+        matches!(self.shape(index), Shape::Title | Shape::Mixed)
+            && !english::is_first_person(self.word(index))
+    }
+
+    /// The end of the run of capitalised words from `start`, as in `Bank of America`. Only plain sentences have runs.
+    fn run_end(&self, start: usize, casing: Casing) -> usize {
+        let mut end = start;
+        while casing == Casing::Plain && self.is_capitalised(end) {
+            end += 1;
+            if matches!(self.word(end), "of" | "&" | "de" | "van" | "von")
+                && self.is_capitalised(end + 1)
+            {
+                end += 1;
+            }
+        }
+        end
+    }
+
+    /// The part of a run that is a name.
+    fn name_in_run(&self, run: Range<usize>) -> Range<usize> {
+        let nothing = run.end..run.end;
+        if !is_opening(self.text, self.tokens, run.start) || self.shape(run.start) == Shape::Mixed {
+            return if self.is_term(run.clone()) {
+                nothing
+            } else {
+                run
+            };
+        }
+        let (first, rest) = (self.word(run.start), run.start + 1..run.end);
+        if rest.is_empty() {
+            return if self.is_known(run.start) {
+                nothing
+            } else {
+                run
+            };
+        }
+        if self.is_term(run.clone()) || (self.is_known(run.start) && self.is_term(rest.clone())) {
+            return nothing;
+        }
+        // `Loved Paris` and `Terrible Thai food`, but not `Best Buy`.
+        let is_verb = (first.len() > 4 && first.ends_with("ed"))
+            || matches!(first, "love" | "hate" | "avoid");
+        let describes =
+            (is_verb && !self.is_subject(run.end)) || is_nationality(self.word(rest.start));
+        let is_own_word =
+            english::is_function_word(first) || (describes && self.lexicon.is_marker(first));
+        if is_own_word { rest } else { run }
+    }
+
+    /// Whether capitalised words are a term of the pack's styles, such as `Log In`, with nothing to say they are a name.
+    fn is_term(&self, run: Range<usize>) -> bool {
+        let is_marker = |index| self.lexicon.is_marker(self.word(index));
+        let is_particle = |index| matches!(self.word(index), "in" | "on" | "out" | "off" | "up");
+        // No name is written like `WiFi` or `E-mail` and also marks a style, wherever it stands.
+        let is_spelling = run.len() == 1
+            && (self.shape(run.start) == Shape::Mixed || self.word(run.start).contains('-'));
+        is_marker(run.start)
+            && run
+                .clone()
+                .all(|index| is_marker(index) || is_particle(index))
+            && !self.word(run.end - 1).ends_with("'s")
+            && !self.follows_cue(run.start)
+            && (is_spelling || is_particle(run.end - 1) || !self.is_subject(run.end))
+    }
+
+    /// Whether the word at `next` makes a subject of what stands before it.
+    fn is_subject(&self, next: usize) -> bool {
+        let word = self.word(next);
+        english::is_auxiliary(word)
+            || word.ends_with("ed")
+            || matches!(word, "said" | "told" | "gave" | "took" | "never")
+    }
+
+    /// Whether the words before `index` announce a name.
+    #[rustfmt::skip]
+    fn follows_cue(&self, index: usize) -> bool {
+        let before = |distance| index.checked_sub(distance).map_or("", |index| self.word(index));
+        match before(1) {
+            "to" => matches!(before(2), "went" | "been" | "came" | "drove" | "flew" | "moved" | "trip" | "spoke" | "talked"),
+            "," => matches!(self.word(index + 1), "," | "." | "!"),
+            word => english::is_title(word.trim_end_matches('.')) || matches!(word, "at" | "named" | "called" | "dear"
+                | "hi" | "hello" | "thanks" | "met" | "asked" | "told" | "visited" | "near" | "by" | "from"),
+        }
+    }
+
+    /// Judges a word outside any run: one in capitals, or any word of a sentence whose capitals say nothing.
+    fn is_lone_name(&self, index: usize, casing: Casing) -> bool {
+        let word = self.word(index);
+        let follows_title =
+            index > 0 && english::is_title(self.word(index - 1).trim_end_matches('.'));
+        match self.shape(index) {
+            Shape::Lower => false,
+            _ if english::is_function_word(word) => false,
+            _ if follows_title || !self.is_known(index) => true,
+            Shape::Upper if casing != Casing::Upper => {
+                let is_shouted = word.len() > 3
+                    && word.contains(['a', 'e', 'i', 'o', 'u', 'y'])
+                    && !word.contains('.');
+                self.follows_cue(index) || !(is_shouted || self.lexicon.is_marker(word))
+            }
+            Shape::Mixed => !self.lexicon.is_marker(word),
+            _ => false,
+        }
+    }
+}
+
+fn is_nationality(word: &str) -> bool {
+    matches!(
+        word,
+        "thai" | "french" | "greek" | "korean" | "german" | "mediterranean"
+    ) || (word.len() > 4
+        && ["ese", "ian", "ican", "ish"]
+            .iter()
+            .any(|ending| word.ends_with(ending)))
+}

@@ -1,0 +1,59 @@
+//! Protects numbers, dates and times that are written in words, and makes one placeholder of each.
+
+use super::english;
+use super::token::{Kind, Token};
+
+/// Turns the number words, months, weekdays and units of a sentence into numbers.
+pub(super) fn protect(text: &str, tokens: &mut [Token]) {
+    for index in 0..tokens.len() {
+        let token = &tokens[index];
+        let previous = index.checked_sub(1).map(|index| &tokens[index]);
+        let after_number = previous.is_some_and(|token| token.kind == Kind::Number);
+        let before_number = tokens
+            .get(index + 1)
+            .is_some_and(|token| token.kind == Kind::Number);
+        let word = token.word.trim_end_matches('.');
+        let is_number = match word.strip_suffix("'s").unwrap_or(word) {
+            // The comma of `March 3, 2024`.
+            "," => after_number && before_number && is_year(tokens[index + 1].written(text)),
+            _ if token.kind != Kind::Word => false,
+            "may" | "march" => {
+                let is_capitalised = token.written(text).starts_with('M')
+                    && token.written(text).ends_with(['y', 'h']);
+                let is_dated = |token: &Token| {
+                    matches!(token.word.as_str(), "in" | "since" | "until" | "last")
+                };
+                before_number || previous.is_some_and(|token| is_capitalised || is_dated(token))
+            }
+            "am" | "pm" | "a.m" | "p.m" | "o'clock" | "percent" | "dollar" | "dollars" | "euro"
+            | "euros" | "cents" => after_number,
+            "one" => tokens
+                .get(index + 1)
+                .is_some_and(|next| is_number_word(&next.word)),
+            word if english::is_short_month(word) => before_number || after_number,
+            word => is_date_word(word) || word.split('-').next().is_some_and(is_number_word),
+        };
+        if is_number {
+            tokens[index].protect(Kind::Number);
+        }
+    }
+}
+
+fn is_year(written: &str) -> bool {
+    written.len() == 4 && (written.starts_with("19") || written.starts_with("20"))
+}
+
+#[rustfmt::skip]
+fn is_date_word(word: &str) -> bool {
+    matches!(word.strip_suffix('s').unwrap_or(word), "monday" | "tuesday" | "wednesday" | "thursday" | "friday"
+        | "saturday" | "sunday" | "january" | "february" | "april" | "june" | "july" | "august" | "september" | "october"
+        | "november" | "december")
+}
+
+/// "One" and "zero" are left out: they are more often a pronoun and a word for "no".
+#[rustfmt::skip]
+fn is_number_word(word: &str) -> bool {
+    matches!(word, "two" | "three" | "four" | "five" | "six" | "seven" | "eight" | "nine" | "ten" | "eleven" | "twelve"
+        | "thirteen" | "fourteen" | "fifteen" | "sixteen" | "seventeen" | "eighteen" | "nineteen" | "twenty" | "thirty"
+        | "forty" | "fifty" | "sixty" | "seventy" | "eighty" | "ninety" | "hundred" | "thousand" | "million" | "billion")
+}

@@ -1,0 +1,169 @@
+//! Sentences as the model sees them, from a user's text or from a training example.
+
+use std::ops::Range;
+
+use super::clitics::{self, Contractions};
+use super::names::{self, Casing};
+use super::token::{Kind, Token};
+use super::{Lexicon, layout, numbers, scan, split};
+
+/// A sentence, or one part of a sentence that is longer than the model's window. It has at least one real word.
+#[derive(Clone, Debug)]
+pub struct Sentence {
+    /// Where it lies in the text, in bytes. All of its edits lie within.
+    pub span: Range<usize>,
+    /// Its normal form.
+    pub words: Vec<String>,
+    /// One for each word.
+    pub(super) tokens: Vec<Token>,
+    pub(super) habits: Habits,
+    /// It is the first part of its sentence.
+    pub(super) opens: bool,
+    /// It is the last part of its sentence.
+    pub(super) closes: bool,
+}
+
+impl Sentence {
+    /// Where a range of its words lies in the text. An empty range gives an empty span before that word.
+    pub fn span_of(&self, words: Range<usize>) -> Range<usize> {
+        let start = self
+            .tokens
+            .get(words.start)
+            .map_or(self.span.end, |token| token.span.start);
+        let last = self.tokens.get(words).and_then(<[Token]>::last);
+        start..last.map_or(start, |token| token.span.end)
+    }
+}
+
+/// How the writer of a sentence writes.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Habits {
+    pub casing: Casing,
+    /// Punctuation stands apart, as in `it was n't bad .`
+    pub tokenized: bool,
+    pub contractions: Option<Contractions>,
+    pub apostrophe: char,
+}
+
+impl Habits {
+    fn of(text: &str, tokens: &[Token], block_apostrophe: char) -> Habits {
+        let written = || tokens.iter().map(|token| token.written(text));
+        let contractions = tokens
+            .iter()
+            .find_map(|token| Contractions::of(&token.word, token.written(text)));
+        let (mut apart, mut attached) = (false, contractions == Some(Contractions::Joined));
+        for token in &tokens[1..] {
+            if matches!(token.word.as_str(), "." | "," | "!" | "?") {
+                let is_apart = text[..token.span.start].ends_with(' ');
+                apart |= is_apart;
+                attached |= !is_apart;
+            }
+        }
+        apart |= tokens
+            .iter()
+            .any(|token| token.kind == Kind::Word && token.written(text).contains(' '));
+        Habits {
+            casing: Casing::of(text, tokens),
+            tokenized: apart && !attached,
+            contractions,
+            apostrophe: written()
+                .find_map(inner_apostrophe)
+                .unwrap_or(block_apostrophe),
+        }
+    }
+}
+
+fn inner_apostrophe(written: &str) -> Option<char> {
+    written.chars().skip(1).find(|c| matches!(c, '\'' | '’'))
+}
+
+/// Calls `visit` with the tokens of each sentence of `text`. Numbers are protected; names are not yet.
+pub(super) fn for_each(text: &str, mut visit: impl FnMut(Vec<Token>, Habits)) {
+    for block in layout::blocks(text) {
+        let tokens = clitics::join(text, scan::scan(text, block.clone()));
+        let apostrophe = if text[block.clone()].contains(['’', '“']) {
+            '’'
+        } else {
+            '\''
+        };
+        let lengths = split::sentence_lengths(text, block, &tokens);
+        let mut tokens = tokens.into_iter();
+        for length in lengths {
+            let mut sentence: Vec<Token> = tokens.by_ref().take(length).collect();
+            let habits = Habits::of(text, &sentence, apostrophe);
+            numbers::protect(text, &mut sentence);
+            visit(sentence, habits);
+        }
+    }
+}
+
+/// Makes one placeholder of neighbours of one kind: `$ 5`, `3 March`, `Mary Ann`.
+fn merge_placeholders(text: &str, tokens: &mut Vec<Token>) {
+    tokens.dedup_by(|next, last| {
+        let merges = last.is_protected() && last.kind == next.kind && last.adjoins(next, text);
+        if merges {
+            last.absorb(next);
+        }
+        merges
+    });
+}
+
+/// The ranges of a sentence's parts, without those that have no word to rewrite.
+fn parts(tokens: &[Token], max_words: usize) -> impl Iterator<Item = Range<usize>> {
+    let mut start = 0;
+    let next_part = move || {
+        let part = start..start + split::part_length(&tokens[start..], max_words);
+        start = part.end;
+        (!part.is_empty()).then_some(part)
+    };
+    std::iter::from_fn(next_part).filter(|part| {
+        tokens[part.clone()]
+            .iter()
+            .any(|token| token.kind == Kind::Word)
+    })
+}
+
+fn words_of(tokens: &[Token]) -> Vec<String> {
+    tokens.iter().map(|token| token.word.clone()).collect()
+}
+
+/// The sentences of a user's text, in order. Those longer than `max_words` come in parts.
+pub fn sentences(text: &str, lexicon: &dyn Lexicon, max_words: usize) -> Vec<Sentence> {
+    let mut sentences = Vec::new();
+    for_each(text, |mut tokens, habits| {
+        names::protect(text, &mut tokens, habits.casing, lexicon);
+        merge_placeholders(text, &mut tokens);
+        sentences.extend(parts(&tokens, max_words).map(|part| Sentence {
+            span: tokens[part.start].span.start..tokens[part.end - 1].reach,
+            words: words_of(&tokens[part.clone()]),
+            opens: part.start == 0,
+            closes: part.end == tokens.len(),
+            tokens: tokens[part].to_vec(),
+            habits,
+        }));
+    });
+    sentences
+}
+
+/// One training sentence in the normal form.
+///
+/// Capitalised words stay words, since only the piles can say whether `Log In` is a name or a style. So
+/// [`NAME`](super::NAME) stands here only for links, code and the like, and training should also put it in place of rare words.
+pub fn corpus_words(line: &str) -> Vec<String> {
+    let mut words = Vec::new();
+    for_each(line, |mut tokens, _| {
+        merge_placeholders(line, &mut tokens);
+        words.extend(tokens.into_iter().map(|token| token.word));
+    });
+    words
+}
+
+/// A training example, split as [`sentences`] would split it, in the form of [`corpus_words`].
+pub fn corpus_sentences(example: &str, max_words: usize) -> Vec<Vec<String>> {
+    let mut sentences = Vec::new();
+    for_each(example, |mut tokens, _| {
+        merge_placeholders(example, &mut tokens);
+        sentences.extend(parts(&tokens, max_words).map(|part| words_of(&tokens[part])));
+    });
+    sentences
+}

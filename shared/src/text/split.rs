@@ -1,0 +1,183 @@
+//! Finds where sentences end among a block's tokens, and where to cut one that is longer than the model's window.
+
+use std::ops::Range;
+
+use super::english;
+use super::token::{Gap, Kind, Shape, Token};
+
+/// Nobody wraps text narrower than this many bytes without capitals or full stops to show for it.
+const NARROWEST_WRAP: usize = 60;
+
+pub(super) fn is_terminal(word: &str) -> bool {
+    matches!(word, "." | "!" | "?")
+}
+
+/// The number of tokens in each sentence of a block, in order.
+pub(super) fn sentence_lengths(text: &str, block: Range<usize>, tokens: &[Token]) -> Vec<usize> {
+    let splitter = Splitter {
+        text,
+        tokens,
+        width: text[block.clone()].lines().map(str::len).max().unwrap_or(0),
+        last_stop: tokens
+            .iter()
+            .rposition(|token| is_terminal(&token.word) || token.word.ends_with('.')),
+    };
+    let mut lengths = Vec::new();
+    let (mut first, mut line_start, mut quotes) = (0, block.start, 0);
+    // The stop that the tokens so far end with, closing quotes and brackets aside.
+    let mut stop = None;
+    for (index, token) in tokens.iter().enumerate() {
+        let mut closes = false;
+        if index > first {
+            let previous = &tokens[index - 1];
+            let touches = !text[previous.span.end..token.span.start].contains(char::is_whitespace);
+            closes = token.gap < Gap::LineEnd
+                && match token.word.as_str() {
+                    "\"" => touches || quotes % 2 == 1 || token.written(text) == "''",
+                    "'" => touches,
+                    word => word == ")",
+                };
+            let ends = match (token.gap, stop) {
+                (Gap::Wall, _) => true,
+                _ if closes => false,
+                (_, Some(stop)) => splitter.ends_after(stop, index),
+                (Gap::LineEnd, None) => {
+                    splitter.ends_with_line(first, index, previous.reach - line_start)
+                }
+                (Gap::Emoji, None) => {
+                    splitter.is_capitalised(index) && !english::leads_on(&previous.word)
+                }
+                (Gap::Plain, None) => false,
+            };
+            if ends {
+                lengths.push(index - first);
+                (first, quotes) = (index, 0);
+            }
+            if token.gap >= Gap::LineEnd {
+                let gap = &text[previous.reach..token.span.start];
+                line_start = gap
+                    .rfind('\n')
+                    .map_or(line_start, |end| previous.reach + end + 1);
+            }
+        }
+        quotes += usize::from(token.word == "\"");
+        if !closes {
+            stop = (is_terminal(&token.word) || token.word.ends_with('.')).then_some(index);
+        }
+    }
+    lengths.extend((first < tokens.len()).then_some(tokens.len() - first));
+    lengths
+}
+
+struct Splitter<'a> {
+    text: &'a str,
+    tokens: &'a [Token],
+    /// The block's longest line, in bytes.
+    width: usize,
+    /// The block's last token that can end a sentence.
+    last_stop: Option<usize>,
+}
+
+impl Splitter<'_> {
+    fn is_capitalised(&self, index: usize) -> bool {
+        let token = &self.tokens[index];
+        token.kind == Kind::Word && token.written(self.text).starts_with(char::is_uppercase)
+    }
+
+    /// Whether the word at `index` has a capital that only the start of a sentence explains.
+    fn surely_opens(&self, index: usize) -> bool {
+        let token = &self.tokens[index];
+        Shape::of(token.written(self.text)) == Shape::Title
+            && english::is_function_word(&token.word)
+    }
+
+    /// Whether a new sentence starts at `next`, after the stop or abbreviation at `stop`.
+    fn ends_after(&self, stop: usize, next: usize) -> bool {
+        let token = &self.tokens[next];
+        if matches!(token.word.as_str(), "," | ";" | ":")
+            || (is_terminal(&token.word) && token.gap < Gap::LineEnd)
+        {
+            return false;
+        }
+        match self.tokens[stop].word.as_str() {
+            "." => true,
+            // `"Awful!" she said` goes on.
+            "!" | "?" => stop + 1 == next || token.gap == Gap::LineEnd || !self.is_lower_word(next),
+            "..." | "etc." => {
+                self.is_capitalised(next) || (token.gap == Gap::LineEnd && self.is_spaced(stop))
+            }
+            "e.g." | "i.e." | "vs." | "cf." => false,
+            "a.m." | "p.m." => {
+                self.is_capitalised(next) && !self.tokens[next].word.ends_with("day")
+            }
+            _ => self.surely_opens(next) && !token.word.ends_with('.'),
+        }
+    }
+
+    fn is_lower_word(&self, index: usize) -> bool {
+        self.tokens[index].kind == Kind::Word && !self.is_capitalised(index)
+    }
+
+    /// Whether a space stands before the token, as before the punctuation of tokenized text.
+    fn is_spaced(&self, index: usize) -> bool {
+        self.text[..self.tokens[index].span.start].ends_with(' ')
+    }
+
+    /// Whether a line of `length` bytes that has no stop ends the sentence that began at `first`, or is hard-wrapped.
+    fn ends_with_line(&self, first: usize, next: usize, length: usize) -> bool {
+        let (previous, token) = (&self.tokens[next - 1], &self.tokens[next]);
+        let stop_ahead = self.last_stop.filter(|&stop| stop >= next);
+        if self.surely_opens(next) && !english::is_first_person(&token.word) {
+            return true;
+        }
+        if english::leads_on(&previous.word)
+            || (token.kind == Kind::Punctuation && token.word != "\"")
+        {
+            return false;
+        }
+        // A wrapper would have put the next word on this line if there had been room, give or take a ragged edge.
+        let had_room = length + 1 + token.span.len() + self.width / 4 <= self.width;
+        let looks_wrapped = !had_room && (stop_ahead.is_some() || length >= NARROWEST_WRAP);
+        if self.is_capitalised(next) {
+            return previous.word == ":" || !looks_wrapped;
+        }
+        if self.is_capitalised(first) {
+            return token.kind != Kind::Word && stop_ahead.is_none() && !looks_wrapped;
+        }
+        match stop_ahead {
+            Some(stop) => self.is_spaced(stop) && self.tokens[stop].kind == Kind::Punctuation,
+            None => !looks_wrapped,
+        }
+    }
+}
+
+/// The number of tokens in the first part of a sentence: all if they fit, or else near an even share, at a clause's end.
+pub(super) fn part_length(tokens: &[Token], max_words: usize) -> usize {
+    let max_words = max_words.max(1);
+    if tokens.len() <= max_words {
+        return tokens.len();
+    }
+    let even_share = tokens.len().div_ceil(tokens.len().div_ceil(max_words));
+    let cost = |&cut: &usize| {
+        let (before, after) = (&tokens[cut - 1], &tokens[cut]);
+        let joins = matches!(
+            after.word.as_str(),
+            "and" | "but" | "or" | "so" | "because" | "while" | "although"
+        );
+        let weakness = match before.word.as_str() {
+            _ if after.kind == Kind::Punctuation || cut.min(tokens.len() - cut) < max_words / 8 => {
+                8
+            }
+            ";" | ":" | "--" | "..." => 0,
+            "," if joins => 0,
+            "," => 1,
+            _ if joins => 2,
+            word if english::leads_on(word) => 6,
+            _ => 5,
+        };
+        weakness * max_words / 6 + cut.abs_diff(even_share)
+    };
+    (max_words.div_ceil(4)..=max_words)
+        .min_by_key(cost)
+        .unwrap_or(max_words)
+}

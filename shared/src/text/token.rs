@@ -1,0 +1,110 @@
+//! One word of the model's, and where it lies in the user's text.
+
+use std::ops::Range;
+
+use unicode_normalization::UnicodeNormalization;
+
+use super::{NAME, NUMBER};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Kind {
+    Word,
+    Punctuation,
+    Number,
+    Name,
+}
+
+/// The strongest thing that lies between a token and the one before it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Gap {
+    Plain,
+    Emoji,
+    LineEnd,
+    /// Markup that no sentence crosses, such as `</p>` or the bar between table cells.
+    Wall,
+}
+
+#[derive(Clone, Debug)]
+pub(super) struct Token {
+    pub span: Range<usize>,
+    /// The end of the markup that clings to its right, as in `word**`: the first place where a word may be inserted.
+    pub reach: usize,
+    pub kind: Kind,
+    /// Its normal form.
+    pub word: String,
+    pub gap: Gap,
+}
+
+impl Token {
+    pub fn written<'a>(&self, text: &'a str) -> &'a str {
+        &text[self.span.clone()]
+    }
+
+    /// Hides the token behind the placeholder of `kind`.
+    pub fn protect(&mut self, kind: Kind) {
+        self.kind = kind;
+        self.word = if kind == Kind::Number { NUMBER } else { NAME }.to_owned();
+    }
+
+    /// Grows over the token that follows.
+    pub fn absorb(&mut self, next: &Token) {
+        self.span.end = next.span.end;
+        self.reach = next.reach;
+    }
+
+    pub fn is_protected(&self) -> bool {
+        matches!(self.kind, Kind::Number | Kind::Name)
+    }
+
+    /// Whether only white space, or nothing, lies between this token and `next`.
+    pub fn adjoins(&self, next: &Token, text: &str) -> bool {
+        text[self.span.end..next.span.start].trim().is_empty()
+    }
+}
+
+/// The letter case of a written word.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Shape {
+    Lower,
+    /// `Word`, `Word-Word`, and a single capital.
+    Title,
+    Upper,
+    /// `iPhone`, `McAllister`.
+    Mixed,
+}
+
+impl Shape {
+    pub fn of(written: &str) -> Shape {
+        let (mut capitals, mut small, mut inner) = (0, 0, false);
+        let mut previous = ' ';
+        for c in written.chars() {
+            capitals += usize::from(c.is_uppercase());
+            small += usize::from(c.is_lowercase());
+            inner |= c.is_uppercase() && previous.is_alphabetic();
+            previous = c;
+        }
+        match (capitals, small) {
+            (0, _) => Shape::Lower,
+            (2.., 0) => Shape::Upper,
+            _ if inner || !written.starts_with(char::is_uppercase) => Shape::Mixed,
+            _ => Shape::Title,
+        }
+    }
+}
+
+pub(super) fn is_apostrophe(c: char) -> bool {
+    matches!(c, '\'' | '’' | '‘' | 'ʼ' | '´')
+}
+
+/// The normal form of a written word.
+pub(super) fn normalize(written: &str) -> String {
+    if written.is_ascii() {
+        return written.to_ascii_lowercase();
+    }
+    let plain = |c| match c {
+        '‐' | '‑' => '-',
+        c if is_apostrophe(c) => '\'',
+        c => c,
+    };
+    written.to_lowercase().nfc().map(plain).collect()
+}
