@@ -6,3 +6,5 @@
 pub mod cli;
 pub mod commands;
 pub mod corpus;
+pub mod model;
+pub mod ranks;

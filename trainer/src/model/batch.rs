@@ -1,0 +1,115 @@
+//! Examples laid end to end as rows, without padding, and which rows attend to which.
+
+use std::ops::Range;
+use std::sync::Arc;
+
+use restyle_core::generator::T5Config;
+
+/// Token ids. Both sides include their end token.
+#[derive(Clone, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
+pub struct Example {
+    pub source: Vec<u32>,
+    pub target: Vec<u32>,
+}
+
+/// One side of a batch: a row for each token.
+#[derive(Default)]
+pub struct Lines {
+    pub ids: Vec<u32>,
+    /// The rows of each line.
+    pub spans: Vec<Range<usize>>,
+}
+
+impl Lines {
+    pub fn sources(examples: &[Example]) -> Self {
+        Self::new(examples.iter().map(|example| example.source.iter()))
+    }
+
+    /// What the decoder reads: the start token, then each target but for its last token.
+    pub fn shifted_targets(examples: &[Example]) -> Self {
+        const START: u32 = 0;
+        let shifted = examples
+            .iter()
+            .map(|e| [&START].into_iter().chain(&e.target).take(e.target.len()));
+        Self::new(shifted)
+    }
+
+    fn new<'a>(lines: impl Iterator<Item = impl Iterator<Item = &'a u32>>) -> Self {
+        let mut packed = Self::default();
+        for line in lines {
+            let start = packed.ids.len();
+            packed.ids.extend(line);
+            packed.spans.push(start..packed.ids.len());
+        }
+        packed
+    }
+
+    pub fn longest(&self) -> usize {
+        self.spans.iter().map(Range::len).max().unwrap_or(0)
+    }
+}
+
+/// The queries of each line see the keys of the same line.
+pub struct Pattern {
+    pub queries: Arc<Lines>,
+    pub keys: Arc<Lines>,
+    /// Whether a query sees no key that comes after it.
+    pub causal: bool,
+    pub positions: Option<Positions>,
+}
+
+impl Pattern {
+    /// Self-attention, with the position bias in the weight named `bias`.
+    pub fn within(lines: &Arc<Lines>, causal: bool, bias: String, config: &T5Config) -> Self {
+        let last = lines.longest() - 1;
+        let buckets = (0..=2 * last)
+            .map(|key| config.position_bucket(last, key, !causal))
+            .collect();
+        let positions = Some(Positions {
+            bias,
+            buckets,
+            last,
+        });
+        Self {
+            queries: lines.clone(),
+            keys: lines.clone(),
+            causal,
+            positions,
+        }
+    }
+
+    /// Cross-attention, which has no positions.
+    pub fn across(queries: &Arc<Lines>, keys: &Arc<Lines>) -> Self {
+        Self {
+            queries: queries.clone(),
+            keys: keys.clone(),
+            causal: false,
+            positions: None,
+        }
+    }
+
+    /// How many of a line's `keys`, from the first, the query at this position sees.
+    #[inline(always)]
+    pub fn visible(&self, query: usize, keys: usize) -> usize {
+        if self.causal {
+            keys.min(query + 1)
+        } else {
+            keys
+        }
+    }
+}
+
+pub struct Positions {
+    /// The name of the [buckets, heads] weight.
+    pub bias: String,
+    /// By `last + key - query`.
+    buckets: Vec<usize>,
+    last: usize,
+}
+
+impl Positions {
+    #[inline(always)]
+    pub fn bucket(&self, query: usize, key: usize) -> usize {
+        self.buckets[self.last + key - query]
+    }
+}

@@ -1,0 +1,63 @@
+//! The choice of device, and advice when it runs out of memory.
+
+use anyhow::{Context, Result, ensure};
+use candle_core::Device;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
+pub enum DeviceChoice {
+    /// A CUDA GPU if this build and this machine have one, else the CPU
+    #[default]
+    Auto,
+    Cpu,
+    Cuda,
+}
+
+/// Opens the device. `Auto` says on standard error what it chose.
+pub fn choose_device(choice: DeviceChoice) -> Result<Device> {
+    match choice {
+        DeviceChoice::Cpu => Ok(Device::Cpu),
+        DeviceChoice::Cuda => open_cuda(),
+        DeviceChoice::Auto => {
+            let gpu = open_cuda();
+            let threads = rayon::current_num_threads();
+            match &gpu {
+                Ok(_) => eprintln!("Device: CUDA"),
+                Err(error) if cfg!(feature = "cuda") => {
+                    eprintln!(
+                        "Device: CPU, {threads} threads (CUDA: {})",
+                        error.root_cause()
+                    );
+                }
+                Err(_) => eprintln!("Device: CPU, {threads} threads (this build has no CUDA)"),
+            }
+            Ok(gpu.unwrap_or(Device::Cpu))
+        }
+    }
+}
+
+fn open_cuda() -> Result<Device> {
+    ensure!(
+        cfg!(feature = "cuda"),
+        "this build has no CUDA: install NVIDIA's CUDA toolkit and run \
+         `cargo install --path trainer --features cuda`, or use `--device cpu`"
+    );
+    // TF32 products run on tensor cores and keep f32's range, which T5's activations need.
+    #[cfg(feature = "cuda")]
+    candle_core::cuda::set_gemm_reduced_precision_f32(true);
+    Device::new_cuda(crate::ranks::gpu_index())
+        .context("no GPU could be opened: check that `nvidia-smi` lists one, or use `--device cpu`")
+}
+
+pub fn advise_on_memory(error: anyhow::Error) -> anyhow::Error {
+    let text = format!("{error:#}");
+    if !["OUT_OF_MEMORY", "ALLOC_FAILED"]
+        .iter()
+        .any(|code| text.contains(code))
+    {
+        return error;
+    }
+    error.context(
+        "the GPU ran out of memory: set `micro_batch` in the config to a fraction of the batch, \
+         which gives the same result in several passes, or start from a smaller base model",
+    )
+}

@@ -1,0 +1,30 @@
+//! CPU arithmetic on row-major slices. No result depends on the number of threads.
+
+/// Defines a function whose loops are compiled twice: with AVX2, for processors that have it.
+/// Helpers that it calls must be `#[inline(always)]` to gain from this.
+macro_rules! vectorized {
+    ($(#[$doc:meta])* $vis:vis fn $name:ident($($arg:ident: $kind:ty),* $(,)?) $(-> $out:ty)? $body:block) => {
+        $(#[$doc])*
+        $vis fn $name($($arg: $kind),*) $(-> $out)? {
+            #[cfg(target_arch = "x86_64")]
+            if is_x86_feature_detected!("avx2") {
+                #[target_feature(enable = "avx2")]
+                fn wide($($arg: $kind),*) $(-> $out)? $body
+                // SAFETY: the processor has AVX2.
+                return unsafe { wide($($arg),*) };
+            }
+            $body
+        }
+    };
+}
+
+pub mod activation;
+pub mod adamw;
+pub mod attention;
+#[cfg(target_arch = "x86_64")]
+mod avx2;
+pub mod matmul;
+pub mod norm;
+pub mod softmax;
+pub mod sparse;
+pub mod vector;

@@ -1,0 +1,136 @@
+//! Loading, cutting down and saving base models.
+
+use std::fs;
+
+use serde_json::json;
+
+use super::*;
+use crate::model::Base;
+use crate::model::t5::{self, EMBEDDING, UNTIED_HEAD};
+
+fn tiny() -> Base {
+    let config = T5Config {
+        vocab_size: 6,
+        d_model: 32,
+        d_kv: 16,
+        d_ff: 32,
+        num_heads: 2,
+        num_layers: 6,
+        num_decoder_layers: 6,
+        tie_word_embeddings: false,
+        ..T5Config::default()
+    };
+    let pieces = ["<pad>", "</s>", "<unk>", "▁a", "b"].map(|piece| (piece.to_string(), -1.5));
+    Base::random(config, pieces.into(), 0)
+}
+
+/// Saves `base`, lets `damage` loose on the folder, and loads it again.
+fn reload(base: &Base, damage: impl FnOnce(&Path)) -> Result<Base, String> {
+    let dir = tempfile::tempdir().unwrap();
+    base.save(dir.path()).unwrap();
+    damage(dir.path());
+    let loaded = Base::load(dir.path().to_str().unwrap()).map_err(|error| format!("{error:#}"))?;
+    Ok(Base {
+        name: base.name.clone(),
+        ..loaded
+    })
+}
+
+fn set_field(dir: &Path, field: &str, value: serde_json::Value) {
+    let path = dir.join("config.json");
+    let mut fields: serde_json::Value = serde_json::from_slice(&fs::read(&path).unwrap()).unwrap();
+    fields[field] = value;
+    fs::write(path, fields.to_string()).unwrap();
+}
+
+#[test]
+fn a_saved_folder_loads_unchanged() {
+    assert!(reload(&tiny(), |_| ()).unwrap() == tiny());
+}
+
+#[test]
+fn a_config_without_decoder_layers_has_as_many_as_in_the_encoder() {
+    let config = T5Config {
+        num_layers: 3,
+        num_decoder_layers: 3,
+        ..tiny().config
+    };
+    let base = Base::random(config, Vec::new(), 0);
+    assert!(
+        reload(&base, |dir| set_field(
+            dir,
+            "num_decoder_layers",
+            json!(null)
+        ))
+        .unwrap()
+            == base
+    );
+}
+
+#[test]
+fn a_wrong_config_is_named() {
+    for (field, value, reason) in [
+        ("model_type", json!("bert"), "`bert`; choose a T5"),
+        ("feed_forward_proj", json!("gated-silu"), "`gated-silu`"),
+        ("d_ff", json!(64), "where its config implies [64, 32]"),
+        ("num_heads", json!(0), "size of zero"),
+        ("num_layers", json!(7), "no weight `encoder.block.6"),
+        ("num_layers", json!(u64::MAX), "more layers"),
+        ("d_model", json!("wide"), "not a T5's config"),
+    ] {
+        let error = reload(&tiny(), |dir| set_field(dir, field, value)).unwrap_err();
+        assert!(error.contains(reason), "{error}");
+    }
+}
+
+#[test]
+fn a_missing_or_broken_file_is_named() {
+    for file in ["config.json", "tokenizer.json", "model.safetensors"] {
+        let error = reload(&tiny(), |dir| fs::remove_file(dir.join(file)).unwrap()).unwrap_err();
+        assert!(error.contains(&format!("has no {file}")), "{error}");
+        let error = reload(&tiny(), |dir| fs::write(dir.join(file), "{").unwrap()).unwrap_err();
+        assert!(error.contains(file), "{error}");
+    }
+    for path in ["./absent", "runs/absent.restyle", "a/b/c", ""] {
+        assert!(format!("{:#}", Base::load(path).unwrap_err()).contains("no such file or folder"));
+    }
+}
+
+#[test]
+fn kept_decoder_layers_are_spread_from_first_to_last() {
+    let query = |block: usize| format!("decoder.block.{block}.layer.1.EncDecAttention.q.weight");
+    for (count, kept) in [
+        (1, &[0][..]),
+        (2, &[0, 5]),
+        (3, &[0, 3, 5]),
+        (9, &[0, 1, 2, 3, 4, 5]),
+    ] {
+        let (all, mut cut) = (tiny(), tiny());
+        cut.keep_decoder_layers(count);
+        t5::check(&cut.config, &cut.weights).unwrap();
+        assert_eq!(cut.weights.len(), t5::shapes(&cut.config).len());
+        for (new, &old) in kept.iter().enumerate() {
+            assert!(cut.weights[&query(new)] == all.weights[&query(old)]);
+        }
+    }
+}
+
+#[test]
+fn kept_tokens_take_their_rows_and_pieces_along() {
+    let (all, mut cut) = (tiny(), tiny());
+    cut.keep_tokens(&[0, 4, 4, 5]);
+    t5::check(&cut.config, &cut.weights).unwrap();
+    assert_eq!(
+        cut.pieces
+            .iter()
+            .map(|(piece, _)| piece)
+            .collect::<Vec<_>>(),
+        ["<pad>", "b", "b", "<spare_5>"]
+    );
+    for name in [EMBEDDING, UNTIED_HEAD] {
+        assert_eq!(
+            cut.weights[name].values[64..],
+            all.weights[name].values[128..]
+        );
+    }
+}
