@@ -34,6 +34,8 @@ enum State {
     Between,
     Paragraph {
         quoted: bool,
+        /// The last line ended inside an HTML tag.
+        in_tag: bool,
         bytes: usize,
     },
     Fence {
@@ -67,15 +69,16 @@ impl Layout {
             self.0 = state;
             return LineRole::Verbatim;
         }
-        // A lone `>` below unquoted text closes an HTML tag that was written over several lines.
-        let closes_tag = bare == ">" && matches!(self.0, State::Paragraph { quoted: false, .. });
+        let was_in_tag =
+            matches!(self.0, State::Paragraph { in_tag: true, .. }) && !bare.is_empty();
+        let closes_tag = was_in_tag && bare.starts_with('>');
         if !closes_tag && (is_rule_or_blank(content) || is_link_definition(content)) {
             self.0 = State::Between;
             return LineRole::Verbatim;
         }
         let stands_alone = prefix.heading || content.starts_with('|') || content.contains(" | ");
         let (role, quoted, bytes) = match self.0 {
-            State::Paragraph { quoted, bytes }
+            State::Paragraph { quoted, bytes, .. }
                 if !stands_alone && !prefix.item && (quoted || !prefix.quoted || closes_tag) =>
             {
                 (LineRole::Continues, quoted, bytes + line.len())
@@ -87,7 +90,17 @@ impl Layout {
         self.0 = if stands_alone || is_full {
             State::Between
         } else {
-            State::Paragraph { quoted, bytes }
+            let in_tag = match bare.rfind(['<', '>']) {
+                Some(last) => bare[last..]
+                    .strip_prefix('<')
+                    .is_some_and(|tag| tag.starts_with(char::is_alphabetic)),
+                None => was_in_tag && role == LineRole::Continues,
+            };
+            State::Paragraph {
+                quoted,
+                in_tag,
+                bytes,
+            }
         };
         role
     }
@@ -103,7 +116,11 @@ pub(super) fn blocks(text: &str) -> Vec<Range<usize>> {
         match (layout.read(line), blocks.last_mut()) {
             (LineRole::Verbatim, _) => {}
             (LineRole::Continues, Some(block)) => block.end = end,
-            _ => blocks.push(start + Prefix::of(line).length..end),
+            _ => {
+                // The block keeps the last character before its content, since a combining mark may belong to it.
+                let markers = line[..Prefix::of(line).length].char_indices().next_back();
+                blocks.push(start + markers.map_or(0, |(last, _)| last)..end);
+            }
         }
         start = end;
     }

@@ -83,6 +83,10 @@ pub(super) fn compound_end(text: &str, at: usize) -> usize {
         end += text[end..]
             .find(|c| !is_part(c))
             .unwrap_or(text.len() - end);
+        if let Some(length) = markup::letter_entity_length(&text[end..]) {
+            end += length;
+            continue;
+        }
         match joint_length(text, at, end) {
             Some(length) if text[end + length..].starts_with(char::is_alphanumeric) => {
                 end += length
@@ -101,9 +105,7 @@ fn joint_length(text: &str, start: usize, at: usize) -> Option<usize> {
             &rest[1..length - 1],
             "#39" | "#x27" | "#8217" | "apos" | "rsquo" | "shy"
         );
-        let is_letter = ["acute;", "grave;", "uml;", "circ;", "tilde;", "cedil;"];
-        return (is_inner || is_letter.iter().any(|end| rest[..length].ends_with(end)))
-            .then_some(length);
+        return is_inner.then_some(length);
     }
     if is_apostrophe(first) || matches!(first, '‐' | '‑' | '\u{ad}') {
         return Some(first.len_utf8());

@@ -53,6 +53,7 @@ pub(super) fn recognize(
         [b'!', b'[', ..] if has_target(text, at + 1, delimiters) => Some((at + 2, Markup::Hidden)),
         [b'[', ..] => bracketed(text, at, delimiters),
         [b']', b'(' | b'[', ..] => delimiters.partner(at + 1).map(|end| (end, Markup::Hidden)),
+        [b'&', ..] if letter_entity_length(rest).is_some() => Some(field(at)),
         [b'&', ..] => entity_length(rest).map(|length| (at + length, Markup::Hidden)),
         [
             b'\\',
@@ -85,6 +86,16 @@ pub(super) fn entity_length(rest: &str) -> Option<usize> {
         .take_while(|b| b.is_ascii_alphanumeric() || *b == b'#')
         .count();
     (length >= 2 && rest[1 + length..].starts_with(';')).then_some(length + 2)
+}
+
+/// The same for an accented letter, such as `&eacute;`, which is part of a word.
+pub(super) fn letter_entity_length(rest: &str) -> Option<usize> {
+    let accents = ["acute;", "grave;", "uml;", "circ;", "tilde;", "cedil;"];
+    entity_length(rest).filter(|&length| {
+        accents
+            .iter()
+            .any(|accent| rest[..length].ends_with(accent))
+    })
 }
 
 fn ends_word(rest: &str) -> bool {

@@ -21,6 +21,8 @@ mod project;
 mod scan;
 mod sentence;
 mod split;
+#[cfg(test)]
+mod tests;
 mod token;
 
 pub use align::{Hunk, align};

@@ -144,7 +144,9 @@ impl Scanner<'_> {
                 let run = run_of(&['-', '–', '—', '―']);
                 (run.len(), if run == "-" { "-" } else { "--" })
             }
-            '`' | '\'' if run_of(&[c]).len() == 2 => (2, "\""),
+            '`' | '\'' if rest.chars().take(3).take_while(|&mark| mark == c).count() == 2 => {
+                (2, "\"")
+            }
             '`' => return self.hide(self.at + run_of(&[c]).len()),
             '"' | '“' | '”' | '„' | '«' | '»' => (c.len_utf8(), "\""),
             _ if is_apostrophe(c) => (c.len_utf8(), "'"),

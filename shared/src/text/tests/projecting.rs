@@ -1,0 +1,199 @@
+//! Alignment, and how replacements fit their place.
+
+use super::{WordList, rewritten, words};
+use crate::edit;
+use crate::text::{Conventions, Hunk, MAX_WORDS, align, project, sentences};
+
+/// Rows of text, the model's words, and the result. An empty result means that the rewrite is refused.
+#[track_caller]
+fn assert_rewrites(conventions: &Conventions, table: &[(&str, &str, &str)]) {
+    let result = |text, target| rewritten(text, target, conventions).unwrap_or_default();
+    let wrong = table
+        .iter()
+        .filter(|(text, target, expected)| result(text, target) != *expected);
+    let describe =
+        |&(text, target, _): &(_, _, _)| format!("{text:?} gave {:?}", result(text, target));
+    let report: Vec<String> = wrong.map(describe).collect();
+    assert!(report.is_empty(), "{}", report.join("\n"));
+}
+
+#[test]
+fn alignment_keeps_placeholders_before_words() {
+    let hunk = |source, target| Hunk { source, target };
+    assert_eq!(align(&words("a b c"), &words("a b c")), []);
+    assert_eq!(
+        align(&words("a b c d"), &words("a x c")),
+        [hunk(1..2, 1..2), hunk(3..4, 3..3)]
+    );
+    assert_eq!(
+        align(&words("a b <num>"), &words("<num> a b")),
+        [hunk(0..2, 0..0), hunk(3..3, 1..3)]
+    );
+}
+
+#[test]
+#[rustfmt::skip]
+fn replacements_take_the_case_of_their_place() {
+    assert_rewrites(&Conventions::default(), &[
+        ("Awful soup.", "very good soup .", "Very good soup."),
+        ("THE SOUP WAS TERRIBLE!!!", "the soup was very good !", "THE SOUP WAS VERY GOOD!!!"),
+        ("It was TERRIBLE.", "it was so good .", "It was SO GOOD."),
+        ("Terrible Service and Rude Staff", "top of the line service and kind staff", "Top of the Line Service and Kind Staff"),
+        ("Click Log In to start.", "click sign in to start .", "Click Sign In to start."),
+        ("Sadly, the soup was bad.", "the soup was good .", "The soup was good."),
+        ("Good soup.", "not good soup .", "Not good soup."),
+        ("Good soup.", "no such good soup .", "No such good soup."),
+        ("I like it.", "sadly , i hate it .", "Sadly, I hate it."),
+        ("I like it.", "we like it .", "We like it."),
+        ("So we like it.", "so i like it .", "So I like it."),
+        ("so we like it.", "so i like it .", "so i like it."),
+        ("Priya was rude.", "dear <name> was kind .", "Dear Priya was kind."),
+        ("Bad, we left.", "good . we stayed .", "Good. We stayed."),
+        ("She said \"Awful soup\".", "she said \" very good soup \" .", "She said \"Very good soup\"."),
+        ("\"Good soup\"", "\" not good soup \"", "\"Not good soup\""),
+    ]);
+}
+
+#[test]
+#[rustfmt::skip]
+fn articles_and_apostrophes_fit() {
+    assert_rewrites(&Conventions::default(), &[
+        ("It was an awful day.", "it was an good day .", "It was a good day."),
+        ("A bad day.", "a excellent day .", "An excellent day."),
+        ("WHAT A BAD DAY", "what a awful day", "WHAT AN AWFUL DAY"),
+        ("It is a **bad** cook.", "it is a honest cook .", "It is an **honest** cook."),
+        ("It is an awful one.", "it is an useful one .", "It is a useful one."),
+        ("It is a bad apple.", "it is a apple .", "It is an apple."),
+        ("It is bad.", "it is a uninspired mess .", "It is an uninspired mess."),
+        ("It is a bad 8 course meal.", "it is a <num> course meal .", "It is an 8 course meal."),
+        ("It is an herb, and bad.", "it is an herb , and good .", "It is an herb, and good."),
+        ("I like the chef’s soup.", "i don't like the chef's soup .", "I don’t like the chef’s soup."),
+        ("I like it. It’s hot.", "i don't like it .", "I don’t like it. It’s hot."),
+        ("I like it.", "i don't like it .", "I don't like it."),
+    ]);
+}
+
+#[test]
+#[rustfmt::skip]
+fn white_space_and_markup_stay() {
+    assert_rewrites(&Conventions::default(), &[
+        ("\t The  soup was bad.  \r\n", "the soup was good .", "\t The  soup was good.  \r\n"),
+        ("It was very\nrude to us.", "it was kind to us .", "It was kind\nto us."),
+        ("It was very\r\n  rude to us.", "it was so very kind to us .", "It was so very\r\n  kind to us."),
+        ("It was not  \ngood.", "it was good .", "It was  \ngood."),
+        ("> It was\n> not good.", "it was good .", "> It was\n> good."),
+        ("It was very  bad.", "it was so good .", "It was so  good."),
+        ("It was very **rude**.", "it was kind .", "It was **kind**."),
+        ("It was **very rude** now.", "it was rude now .", "It was **rude** now."),
+        ("It was **good**.", "it was not good .", "It was not **good**."),
+        ("It [was](a \"b c\") good.", "it was not good .", "It [was](a \"b c\") not good."),
+        ("It was very 🍜 bad.", "it was good .", "It was good 🍜."),
+        ("It was bad but hot.", "it was good , hot .", "It was good, hot."),
+        ("It was bad, hot.", "it was bad and hot .", "It was bad and hot."),
+        ("It was bad,hot.", "it was bad hot .", "It was bad hot."),
+        ("It was **bad**, sadly.", "it was good .", "It was **good**."),
+        ("It was bad", "it was bad , sadly !", "It was bad, sadly!"),
+        ("It was **not** good.", "it was good .", ""),
+        ("It was [not](a) good.", "it was good .", ""),
+        ("It was\nnot\ngood.", "it was good .", ""),
+    ]);
+}
+
+#[test]
+#[rustfmt::skip]
+fn protected_content_is_never_touched_or_invented() {
+    let refused = [
+        "it cost more .", "it cost <name> .", "it cost <num> <num> .", "it cost <num> _num_ .", "it cost <num> <extra_id_0> .",
+        "it did n't cost <num> .", "it 's cost <num> .", "it cost <num> 5 .", "it cost <num> tuesday .", "it cost <num> ** .",
+        "it cost <num> \" .", "it cost <num> a.example .", "it cost <num> ▁more .", "", ".",
+    ];
+    for target in refused {
+        assert_eq!(rewritten("It cost $5.", target, &Conventions::default()), None, "{target}");
+    }
+}
+
+#[test]
+#[rustfmt::skip]
+fn tokenized_lines_get_tokenized_replacements() {
+    assert_rewrites(&Conventions::default(), &[
+        ("we will be back .", "i won't be back , it's bad !", "i wo n't be back , it 's bad !"),
+        ("i did n't like it", "i can't like it", "i ca n't like it"),
+        ("i did n't like it .", "i did like it .", "i did like it ."),
+        ("i didn t like it .", "i won't like it .", "i won t like it ."),
+        ("i don 't like it .", "i won't like it .", "i won 't like it ."),
+        ("it was `` good '' , sadly .", "it was good .", "it was good ."),
+        ("we will be back.", "we won't be back .", "we won't be back."),
+        ("we will be back", "we won't be back", "we won't be back"),
+        ("We will be back !", "we won't be back !", "We won't be back !"),
+    ]);
+}
+
+#[test]
+fn a_style_has_its_usual_spellings() {
+    let pile = [
+        "Join the Wi-Fi now.",
+        "The Wi-Fi is on.",
+        "Use an FAQ.",
+        "See the FAQ or Sign up.",
+        "Now sign up.",
+    ];
+    let conventions = Conventions::learn(pile.into_iter());
+    assert!(!conventions.lower_case && !conventions.split_punctuation);
+    let table = [
+        (
+            "Use the WiFi now.",
+            "use the wi-fi now .",
+            "Use the Wi-Fi now.",
+        ),
+        (
+            "Open a guide to log up.",
+            "open a faq to sign up .",
+            "Open an FAQ to sign up.",
+        ),
+    ];
+    assert_rewrites(&conventions, &table);
+
+    let tokenized = Conventions::learn(["i don t mind .", "it s fine ."].into_iter());
+    assert!(tokenized.lower_case && tokenized.split_punctuation);
+    assert_rewrites(
+        &tokenized,
+        &[("i like it .", "i don't like it .", "i don t like it .")],
+    );
+}
+
+#[test]
+fn a_pack_cannot_smuggle_text_in_through_its_spellings() {
+    let conventions = serde_json::from_str(r#"{"spellings": {"good": "<script>"}}"#).unwrap();
+    assert_rewrites(
+        &conventions,
+        &[("It is bad.", "it is good .", "It is good.")],
+    );
+}
+
+#[test]
+fn an_article_and_its_word_are_one_edit() {
+    let text = "It was a bad day, and rude.";
+    let sentence = &sentences(text, &WordList, MAX_WORDS)[0];
+    let target = words("it was a awful day , and kind .");
+    let edits = project(text, sentence, &target, &Conventions::default()).unwrap();
+    let pairs: Vec<_> = edits
+        .iter()
+        .map(|edit| (&text[edit.start..edit.end], &*edit.replacement))
+        .collect();
+    assert_eq!(pairs, [("a bad", "an awful"), ("rude", "kind")]);
+    assert_eq!(&text[sentence.span_of(3..5)], "bad day");
+}
+
+#[test]
+fn parts_of_a_sentence_get_no_capital_or_full_stop() {
+    let text = "The soup was bad, rude staff came by.";
+    let parts = sentences(text, &WordList, 6);
+    let targets = ["the soup was good .", "kind staff came by ."];
+    let project =
+        |(part, target)| project(text, part, &words(target), &Conventions::default()).unwrap();
+    let edits: Vec<_> = parts.iter().zip(targets).flat_map(project).collect();
+    assert_eq!(
+        edit::apply(text, &edits),
+        "The soup was good, kind staff came by."
+    );
+}

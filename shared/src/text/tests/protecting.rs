@@ -1,0 +1,108 @@
+//! What the model never sees, kind by kind.
+
+use super::{assert_seen, seen};
+
+/// Each piece must be one placeholder, whole, both in mid-sentence and before a full stop.
+#[track_caller]
+fn assert_protected(placeholder: &str, pieces: &[&str]) {
+    let expected = format!("we saw {placeholder} and {placeholder} .");
+    let read = |piece: &str| seen(&format!("We saw {piece} and {piece}."));
+    let wrong = pieces.iter().filter(|piece| read(piece) != expected);
+    let report: Vec<String> = wrong
+        .map(|piece| format!("{piece} gave {}", read(piece)))
+        .collect();
+    assert!(report.is_empty(), "{}", report.join("\n"));
+}
+
+#[test]
+#[rustfmt::skip]
+fn links_addresses_and_paths() {
+    assert_protected("<name>", &[
+        "https://example.com/A_b?x=1&y=bad#top", "http://example.com/a_(bad),good", "www.bad.example", "bad.example/?q=a,b",
+        "<https://example.com/bad>", "mailto:bad@example.org", "bad.food+x@example.org", "42bad@example.org", "@bad",
+        "@bad_cook", "#awful", "u/bad", "/usr/bad/bin", "~/bad", "../bad", "./bad.sh", "C:\\bad\\good.txt", "\\\\host\\bad",
+        "src/bad", "bad/", "bad.txt", "bad-food.tar.gz", ".bad", "file:///bad",
+    ]);
+}
+
+#[test]
+#[rustfmt::skip]
+fn identifiers_code_and_fields() {
+    assert_protected("<name>", &[
+        "bad_thing", "badThing", "BAD_THING", "bad()", "bad(food)", "bad::good", "bad->good", "--bad", "-rf", "__init__",
+        "Q3", "v1.2.3", "C++", "bad=good", "`so bad`", "``a ` bad``", "<code>so bad</code>", "{bad}", "{{ so bad }}",
+        "{% if bad %}", "${bad}", "#{{id}}", "$bad", "$(bad thing)", "%s", "%(bad)s", "%.2f", "%1$s", "[BAD]", "[[so bad]]",
+        "<%= bad %>", "{n, plural, one {bad} other {awful}}", "{id}_bad", "<extra_id_0>", "<pad>", "<unk>", "<name>", "<num>",
+        "<|endoftext|>", "\\bad", "didn&#39;t", "caf&eacute;",
+    ]);
+}
+
+#[test]
+#[rustfmt::skip]
+fn numbers_money_and_dates() {
+    assert_protected("<num>", &[
+        "0412", "$1,249.50", "€5", "5 €", "£3m", "20%", "-4", "3.5", "1/2", "10–15", "#4471", "7:30", "5pm", "7:30 pm", "2nd",
+        "2024-03-01", "1/2/2024", "March 3, 2024", "3 March", "May", "Tuesday", "tuesday", "Jan. 5", "twenty-five",
+        "two hundred", "5 dollars", "_num_", "٤٢", "+1 555-0100",
+    ]);
+}
+
+#[test]
+#[rustfmt::skip]
+fn other_scripts_accents_and_unspellable_words() {
+    assert_protected("<name>", &["麻婆豆腐", "рядом с", "المطعم", "खाना", "crème brûlée", "cafe\u{301}", "straße", "ba\u{ad}d"]);
+    assert_seen(&[("The café was bad.", "the café was bad ."), ("The 豆腐was bad.", "the <name> was bad .")]);
+}
+
+#[test]
+#[rustfmt::skip]
+fn markup_and_emoji_are_invisible_around_prose() {
+    for text in [
+        "It was **so** _bad_.", "It was __so bad__.", "It was ~~so~~ *bad*.", "It was [so bad](http://a.example/awful \"awful\").",
+        "It was [so bad][awful].", "It was ![so bad](awful.png).", "It was <b class=\"awful > x\">so</b> bad.",
+        "It was so&nbsp;bad[^1].", "It was so <!-- awful --> bad[2].", "It was 👨‍👩‍👧 so 🇩🇪 bad❤️.", "It was :( so :thumbs_down: bad.",
+        "It was </s> so \\*bad\\*.",
+    ] {
+        assert_eq!(seen(text), "it was so bad .", "{text}");
+    }
+}
+
+#[test]
+#[rustfmt::skip]
+fn names_are_protected() {
+    assert_seen(&[
+        ("Dr. Okonkwo-Reyes at McAllister's was rude.", "<name> at <name> was rude ."),
+        ("Best Buy was awful.", "<name> was awful ."),
+        ("The Happy Garden was awful.", "the <name> was awful ."),
+        ("We like Best Buy a lot.", "we like <name> a lot ."),
+        ("Dinner at Happy Garden.", "dinner at <name> ."),
+        ("Priya was rude.", "<name> was rude ."),
+        ("We asked Joy for soup.", "we asked <name> for soup ."),
+        ("Our waiter, Joy, was rude.", "our waiter , <name> , was rude ."),
+        ("But Joy was rude.", "but <name> was rude ."),
+        ("We use Bank of Joy now.", "we use <name> now ."),
+        ("My iPhone from IBM was bad at KFC.", "my <name> from <name> was bad at <name> ."),
+        ("PRIYA WAS RUDE", "<name> was rude"),
+        ("Terrible Thai food.", "terrible <name> food ."),
+        ("Loved Paris in spring.", "loved <name> in spring ."),
+    ]);
+}
+
+#[test]
+#[rustfmt::skip]
+fn other_capitals_stay_rewritable() {
+    assert_seen(&[
+        ("Sadly I think I'm done.", "sadly i think i'm done ."),
+        ("THE SERVICE WAS TERRIBLE!!!", "the service was terrible !"),
+        ("Terrible Service and Rude Staff", "terrible service and rude staff"),
+        ("The Food Was Awful.", "the food was awful ."),
+        ("It was NOT good, REALLY TERRIBLE.", "it was not good , really terrible ."),
+        ("It was Terrible.", "it was terrible ."),
+        ("Click Log In to start.", "click log in to start ."),
+        ("Open the Log In menu.", "open the log in menu ."),
+        ("The WiFi was slow.", "the wifi was slow ."),
+        ("She said: Awful soup.", "she said : awful soup ."),
+        ("She said \"Awful soup\".", "she said \" awful soup \" ."),
+        ("Awful", "awful"),
+    ]);
+}
