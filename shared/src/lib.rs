@@ -9,9 +9,14 @@ mod report;
 #[doc(hidden)]
 pub mod generator;
 #[doc(hidden)]
+pub mod kernels;
+#[doc(hidden)]
+pub mod pack;
+#[doc(hidden)]
 pub mod text;
 
 pub use card::{Card, Sample};
 pub use edit::Edit;
 pub use error::Error;
+pub use pack::MAX_PACK_BYTES;
 pub use report::{Alternative, Marker, Outcome, Rewrite, SentenceRewrite};

@@ -1,0 +1,237 @@
+//! T5's layers, each adding its result to the rows of the residual stream.
+
+use super::{Slot, T5Config, WeightSource};
+use crate::Error;
+use crate::kernels::{Matrix, Rows, float};
+
+/// Reads layers by name from tensors whose shapes were checked.
+pub(super) struct Loader<'a> {
+    config: &'a T5Config,
+    source: &'a dyn WeightSource,
+    slots: Vec<Slot>,
+}
+
+impl<'a> Loader<'a> {
+    pub fn new(config: &'a T5Config, source: &'a dyn WeightSource) -> Result<Self, Error> {
+        Ok(Self {
+            config,
+            source,
+            slots: source.checked_slots(config)?,
+        })
+    }
+
+    fn slot(&self, name: &str) -> &Slot {
+        let named = |slot: &&Slot| slot.name.strip_suffix(".weight") == Some(name);
+        self.slots
+            .iter()
+            .find(named)
+            .expect("the layout lists every tensor that a layer reads")
+    }
+
+    pub fn matrix(&self, name: &str) -> Result<Matrix, Error> {
+        let slot = self.slot(name);
+        Matrix::quantize(slot.shape[0], slot.shape[1], |start, out| {
+            self.source.read(slot, start, out)
+        })
+    }
+
+    pub fn norm(&self, name: &str) -> Result<Norm, Error> {
+        let weights = self.source.read_all(self.slot(name))?;
+        Ok(Norm {
+            weights,
+            epsilon: self.config.layer_norm_epsilon,
+        })
+    }
+
+    pub fn attention(&self, layer: &str, kind: &str) -> Result<Attention, Error> {
+        let matrix = |name: &str| self.matrix(&format!("{layer}.{kind}.{name}"));
+        Ok(Attention {
+            norm: self.norm(&format!("{layer}.layer_norm"))?,
+            query: matrix("q")?,
+            key: matrix("k")?,
+            value: matrix("v")?,
+            output: matrix("o")?,
+            heads: self.config.num_heads,
+        })
+    }
+
+    pub fn feed_forward(&self, layer: &str) -> Result<FeedForward, Error> {
+        let matrix = |name: &str| self.matrix(&format!("{layer}.DenseReluDense.{name}"));
+        let gated = self.config.is_gated();
+        Ok(FeedForward {
+            norm: self.norm(&format!("{layer}.layer_norm"))?,
+            gate: gated.then(|| matrix("wi_0")).transpose()?,
+            up: matrix(if gated { "wi_1" } else { "wi" })?,
+            down: matrix("wo")?,
+        })
+    }
+
+    pub fn position_bias(&self, stack: &str) -> Result<PositionBias, Error> {
+        let name = format!("{stack}.block.0.layer.0.SelfAttention.relative_attention_bias");
+        let reach = self.config.relative_attention_max_distance;
+        let bucket = |key| self.config.position_bucket(reach, key, stack == "encoder");
+        Ok(PositionBias {
+            weights: self.source.read_all(self.slot(&name))?,
+            buckets: (0..=2 * reach).map(bucket).collect(),
+            heads: self.config.num_heads,
+        })
+    }
+}
+
+/// The rows on their way through a stack, with the buffers that layers share. All are reused.
+#[derive(Default)]
+pub(super) struct Stream {
+    /// `[rows, d_model]`.
+    pub residual: Vec<f32>,
+    /// The input of the next matrix.
+    pub input: Rows,
+    first: Vec<f32>,
+    second: Vec<f32>,
+    scores: Vec<f32>,
+    seen: Vec<usize>,
+}
+
+/// The first `len` values of a buffer that never shrinks. They hold whatever was there.
+pub(super) fn room(buffer: &mut Vec<f32>, len: usize) -> &mut [f32] {
+    if buffer.len() < len {
+        buffer.resize(len, 0.0);
+    }
+    &mut buffer[..len]
+}
+
+impl Stream {
+    /// Makes the normalized residual the input, and returns the number of rows.
+    pub fn normalize(&mut self, norm: &Norm) -> usize {
+        let normalized = room(&mut self.first, self.residual.len());
+        norm.apply(&self.residual, normalized);
+        self.input.fill(normalized, norm.weights.len());
+        self.residual.len() / norm.weights.len()
+    }
+
+    fn add_product(&mut self, matrix: &Matrix) {
+        let product = room(&mut self.first, self.residual.len());
+        matrix.apply(&self.input, product);
+        float::add(&mut self.residual, product);
+    }
+}
+
+pub(super) struct Norm {
+    pub weights: Vec<f32>,
+    epsilon: f32,
+}
+
+impl Norm {
+    pub fn apply(&self, rows: &[f32], out: &mut [f32]) {
+        float::rms_norm(rows, &self.weights, self.epsilon, out);
+    }
+}
+
+pub(super) struct PositionBias {
+    /// `[buckets, heads]`.
+    weights: Vec<f32>,
+    /// The bucket for each key, with the query in the middle. Farther keys share the end buckets.
+    buckets: Vec<usize>,
+    heads: usize,
+}
+
+impl PositionBias {
+    /// Writes `[heads, keys]` for the query at `position`.
+    fn write(&self, position: usize, scores: &mut [f32]) {
+        let (keys, reach) = (scores.len() / self.heads, self.buckets.len() / 2);
+        for key in 0..keys {
+            let bucket = self.buckets[(key + reach).saturating_sub(position).min(2 * reach)];
+            for head in 0..self.heads {
+                scores[head * keys + key] = self.weights[bucket * self.heads + head];
+            }
+        }
+    }
+}
+
+/// The keys and values of one attention layer, each `[rows, heads × d_kv]`.
+#[derive(Default)]
+pub(super) struct Cache {
+    keys: Vec<f32>,
+    values: Vec<f32>,
+}
+
+pub(super) struct Attention {
+    pub norm: Norm,
+    query: Matrix,
+    key: Matrix,
+    value: Matrix,
+    output: Matrix,
+    heads: usize,
+}
+
+impl Attention {
+    /// Stores the keys and values of `input` as the cache's `rows`.
+    pub fn remember(&self, input: &Rows, cache: &mut Cache, rows: std::ops::Range<usize>) {
+        let (start, end) = (
+            rows.start * self.key.outputs(),
+            rows.end * self.key.outputs(),
+        );
+        self.key
+            .apply(input, &mut room(&mut cache.keys, end)[start..]);
+        self.value
+            .apply(input, &mut room(&mut cache.values, end)[start..]);
+    }
+
+    /// Attends from the stream's input. `sight(row, seen)` lists the cache's rows that a row sees,
+    /// in the order of their positions, and returns the row's own position.
+    pub fn apply(
+        &self,
+        stream: &mut Stream,
+        cache: &Cache,
+        bias: Option<&PositionBias>,
+        sight: impl Fn(usize, &mut Vec<usize>) -> usize,
+    ) {
+        let inner = self.query.outputs();
+        let len = stream.residual.len() / self.query.inputs() * inner;
+        let (queries, mixed) = (room(&mut stream.first, len), room(&mut stream.second, len));
+        self.query.apply(&stream.input, queries);
+        for (row, (query, out)) in queries
+            .chunks(inner)
+            .zip(mixed.chunks_mut(inner))
+            .enumerate()
+        {
+            stream.seen.clear();
+            let position = sight(row, &mut stream.seen);
+            let scores = room(&mut stream.scores, self.heads * stream.seen.len());
+            match bias {
+                Some(bias) => bias.write(position, scores),
+                None => scores.fill(0.0),
+            }
+            let memory = (&cache.keys[..], &cache.values[..]);
+            float::attend(query, memory, &stream.seen, inner / self.heads, scores, out);
+        }
+        stream.input.fill(mixed, inner);
+        stream.add_product(&self.output);
+    }
+}
+
+pub(super) struct FeedForward {
+    norm: Norm,
+    /// Present for gated GELU, absent for ReLU.
+    gate: Option<Matrix>,
+    up: Matrix,
+    down: Matrix,
+}
+
+impl FeedForward {
+    pub fn apply(&self, stream: &mut Stream) {
+        let width = self.up.outputs();
+        let len = stream.normalize(&self.norm) * width;
+        let hidden = room(&mut stream.second, len);
+        self.up.apply(&stream.input, hidden);
+        if let Some(gate) = &self.gate {
+            let gates = room(&mut stream.first, len);
+            gate.apply(&stream.input, gates);
+            float::gate_by_gelu(hidden, gates);
+            stream.input.fill(hidden, width);
+        } else {
+            float::relu(hidden);
+            stream.input.fill_sparse(hidden, width);
+        }
+        stream.add_product(&self.down);
+    }
+}

@@ -1,0 +1,229 @@
+//! Float loops that the compiler can vectorize without changing their order of operations.
+
+use super::vectorized;
+
+/// Reductions keep this many running values, whatever the width of the processor's vectors.
+const LANES: usize = 8;
+
+/// Adding 1.5 × 2²³ to a small float leaves its nearest integer in the low bits.
+const ROUNDER: f32 = 12_582_912.0;
+
+/// The nearest integer, for magnitudes below 2²².
+#[inline(always)]
+pub(super) fn nearest(value: f32) -> i32 {
+    (value + ROUNDER).to_bits().wrapping_sub(ROUNDER.to_bits()) as i32
+}
+
+/// Unlike `f32::max`, this is one instruction on every platform.
+#[inline(always)]
+fn larger(kept: f32, other: f32) -> f32 {
+    if kept < other { other } else { kept }
+}
+
+#[inline(always)]
+fn reduce(
+    values: &[f32],
+    start: f32,
+    term: impl Fn(f32) -> f32,
+    join: impl Fn(f32, f32) -> f32,
+) -> f32 {
+    let (chunks, rest) = values.as_chunks::<LANES>();
+    let mut lanes = [start; LANES];
+    for chunk in chunks {
+        for lane in 0..LANES {
+            lanes[lane] = join(lanes[lane], term(chunk[lane]));
+        }
+    }
+    rest.iter().fold(join_lanes(lanes, &join), |all, &value| {
+        join(all, term(value))
+    })
+}
+
+#[inline(always)]
+fn join_lanes(lanes: [f32; LANES], join: impl Fn(f32, f32) -> f32) -> f32 {
+    let four = [0, 1, 2, 3].map(|lane| join(lanes[lane], lanes[lane + 4]));
+    join(join(four[0], four[2]), join(four[1], four[3]))
+}
+
+#[inline(always)]
+fn sum_of(values: &[f32], term: impl Fn(f32) -> f32) -> f32 {
+    reduce(values, 0.0, term, |a, b| a + b)
+}
+
+#[inline(always)]
+fn maximum(values: &[f32]) -> f32 {
+    reduce(values, f32::NEG_INFINITY, |value| value, larger)
+}
+
+/// The largest magnitude, but never so small that dividing by it overflows.
+#[inline(always)]
+pub(super) fn largest_magnitude(values: &[f32]) -> f32 {
+    // Magnitudes are ordered as their bits are, and an integer maximum vectorizes in any order.
+    let bits = values.iter().map(|value| value.abs().to_bits() as i32);
+    f32::from_bits(bits.fold(1e-15_f32.to_bits() as i32, i32::max) as u32)
+}
+
+#[inline(always)]
+fn dot(a: &[f32], b: &[f32]) -> f32 {
+    let ((a, a_rest), (b, b_rest)) = (a.as_chunks::<LANES>(), b.as_chunks::<LANES>());
+    let mut lanes = [0.0; LANES];
+    for (a, b) in a.iter().zip(b) {
+        for lane in 0..LANES {
+            lanes[lane] += a[lane] * b[lane];
+        }
+    }
+    let rest = a_rest.iter().zip(b_rest);
+    rest.fold(join_lanes(lanes, |a, b| a + b), |sum, (a, b)| sum + a * b)
+}
+
+/// eˣ to about 3 parts in 10⁷. `x` is held to ±60, so that products with it stay normal floats.
+#[inline(always)]
+pub(super) fn exp(x: f32) -> f32 {
+    // ln 2 in two parts, the first so short that its product with `doublings` is exact.
+    const LN_2: [f32; 2] = [355.0 / 512.0, -2.121_944_4e-4];
+    const TAYLOR: [f32; 6] = [1.0 / 120.0, 1.0 / 24.0, 1.0 / 6.0, 0.5, 1.0, 1.0];
+    let x = -larger(-larger(x, -60.0), -60.0);
+    let doublings = nearest(x * std::f32::consts::LOG2_E);
+    let rest = x - doublings as f32 * LN_2[0] - doublings as f32 * LN_2[1];
+    let series = TAYLOR
+        .iter()
+        .fold(1.0 / 720.0, |sum, term| sum * rest + term);
+    series * f32::from_bits((doublings.wrapping_add(127) as u32) << 23)
+}
+
+/// Whether no value is infinite or not a number.
+pub fn all_finite(values: &[f32]) -> bool {
+    vectorized(
+        #[inline(always)]
+        || largest_magnitude(values).is_finite(),
+    )
+}
+
+/// T5's layer norm of each row: no mean and no bias.
+pub fn rms_norm(rows: &[f32], weights: &[f32], epsilon: f32, out: &mut [f32]) {
+    let width = weights.len();
+    vectorized(
+        #[inline(always)]
+        || {
+            for (row, out) in rows.chunks_exact(width).zip(out.chunks_exact_mut(width)) {
+                let scale = 1.0 / (sum_of(row, |x| x * x) / width as f32 + epsilon).sqrt();
+                for ((out, value), weight) in out.iter_mut().zip(row).zip(weights) {
+                    *out = value * scale * weight;
+                }
+            }
+        },
+    );
+}
+
+pub fn add(sums: &mut [f32], terms: &[f32]) {
+    vectorized(
+        #[inline(always)]
+        || {
+            sums.iter_mut()
+                .zip(terms)
+                .for_each(|(sum, term)| *sum += term)
+        },
+    );
+}
+
+pub fn relu(values: &mut [f32]) {
+    vectorized(
+        #[inline(always)]
+        || {
+            values
+                .iter_mut()
+                .for_each(|value| *value = larger(0.0, *value))
+        },
+    );
+}
+
+/// Multiplies each value by the GELU (in its tanh form) of its gate.
+pub fn gate_by_gelu(values: &mut [f32], gates: &[f32]) {
+    const TWICE_ROOT_OF_2_OVER_PI: f32 = 1.595_769;
+    vectorized(
+        #[inline(always)]
+        || {
+            for (value, &gate) in values.iter_mut().zip(gates) {
+                let logit = TWICE_ROOT_OF_2_OVER_PI * (gate + 0.044_715 * gate * gate * gate);
+                *value *= gate / (1.0 + exp(-logit));
+            }
+        },
+    );
+}
+
+/// Replaces each logit by `exp((logit - largest) / temperature)`, and returns their sum.
+pub fn exponentiate(logits: &mut [f32], temperature: f32) -> f32 {
+    vectorized(
+        #[inline(always)]
+        || {
+            let (largest, coldness) = (maximum(logits), 1.0 / temperature);
+            logits
+                .iter_mut()
+                .for_each(|logit| *logit = exp((*logit - largest) * coldness));
+            sum_of(logits, |weight| weight)
+        },
+    )
+}
+
+/// The largest logit, and the sum of `exp(logit - largest)`.
+pub fn softmax_terms(logits: &[f32]) -> (f32, f32) {
+    vectorized(
+        #[inline(always)]
+        || {
+            let largest = maximum(logits);
+            (
+                largest,
+                sum_of(
+                    logits,
+                    #[inline(always)]
+                    |logit| exp(logit - largest),
+                ),
+            )
+        },
+    )
+}
+
+/// Attention of one query, `[heads, head_width]`, over the rows `seen` of `keys` and `values`.
+/// `scores` is `[heads, seen]`; it comes in holding the position bias and is used up.
+pub fn attend(
+    query: &[f32],
+    (keys, values): (&[f32], &[f32]),
+    seen: &[usize],
+    head_width: usize,
+    scores: &mut [f32],
+    out: &mut [f32],
+) {
+    out.fill(0.0);
+    if seen.is_empty() {
+        return;
+    }
+    let at = |row: usize, head: usize| {
+        let start = row * query.len() + head * head_width;
+        start..start + head_width
+    };
+    vectorized(
+        #[inline(always)]
+        || {
+            for (head, scores) in scores.chunks_mut(seen.len()).enumerate() {
+                for (score, &row) in scores.iter_mut().zip(seen) {
+                    *score += dot(&query[at(0, head)], &keys[at(row, head)]);
+                }
+                let largest = maximum(scores);
+                scores.iter_mut().for_each(|score| *score -= largest);
+            }
+            scores.iter_mut().for_each(|score| *score = exp(*score));
+            for (head, weights) in scores.chunks(seen.len()).enumerate() {
+                let (out, share) = (
+                    &mut out[at(0, head)],
+                    1.0 / sum_of(weights, |weight| weight),
+                );
+                for (weight, &row) in weights.iter().zip(seen) {
+                    let weight = weight * share;
+                    for (out, value) in out.iter_mut().zip(&values[at(row, head)]) {
+                        *out += weight * value;
+                    }
+                }
+            }
+        },
+    );
+}

@@ -1,0 +1,37 @@
+//! The kernel for any processor, and the one that the others are tested against.
+
+use super::Kernel;
+use super::matrix::{PANEL, Strip};
+use super::rows::{Entry, Pair};
+use super::tiling::{Sums, Tiles, multiply};
+
+pub(super) const KERNEL: Kernel = Kernel {
+    name: "plain",
+    multiply: multiply::<Plain>,
+};
+
+struct Plain;
+
+impl Tiles for Plain {
+    const ROWS: usize = 1;
+
+    unsafe fn dense<const R: usize>(strips: &[Strip], rows: [&[Pair]; R]) -> [Sums; R] {
+        rows.map(|row| strips.iter().zip(row).fold([0; PANEL], add_products))
+    }
+
+    unsafe fn sparse(strips: &[Strip], entries: &[Entry]) -> Sums {
+        let terms = entries
+            .iter()
+            .map(|entry| (&strips[entry.index as usize], &entry.pair));
+        terms.fold([0; PANEL], add_products)
+    }
+}
+
+/// Sums wrap as vector sums do, which takes activations that are not finite.
+fn add_products(mut sums: Sums, (strip, pair): (&Strip, &Pair)) -> Sums {
+    for (sum, weights) in sums.iter_mut().zip(strip.0) {
+        let product = |i: usize| i32::from(weights[i]) * i32::from(pair[i]);
+        *sum = sum.wrapping_add(product(0) + product(1));
+    }
+    sums
+}
