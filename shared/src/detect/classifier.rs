@@ -1,0 +1,45 @@
+//! A logistic regression on runs of one to three words, which says how a text reads.
+
+use super::{Key, StyleId, Table, ngrams, padded};
+
+/// What one unit of a stored weight adds to a logit.
+pub const WEIGHT_STEP: f32 = 1.0 / 24.0;
+
+/// One signed byte for each n-gram and style.
+#[derive(Clone, Debug)]
+pub struct Classifier(pub Table);
+
+impl Classifier {
+    /// Each style's logit for a whole sentence.
+    pub fn logits(&self, sentence: &[Key]) -> Vec<f32> {
+        self.evidence(&padded(sentence))
+    }
+
+    /// Each style's logit from a stretch of words alone, wherever it stands.
+    pub fn evidence(&self, words: &[Key]) -> Vec<f32> {
+        let mut logits = vec![0.0; self.0.width()];
+        for row in ngrams(words).filter_map(|(_, _, key)| self.0.get(key)) {
+            for (logit, &weight) in logits.iter_mut().zip(row) {
+                *logit += f32::from(weight.cast_signed()) * WEIGHT_STEP;
+            }
+        }
+        logits
+    }
+}
+
+/// How far `style` leads its strongest rival, in nats.
+pub fn log_odds(logits: &[f32], style: StyleId) -> f32 {
+    let rivals = logits
+        .iter()
+        .enumerate()
+        .filter(|&(other, _)| other != style);
+    logits[style] - rivals.fold(f32::MIN, |best, (_, &logit)| best.max(logit))
+}
+
+/// The softmax of `logits`.
+pub fn probabilities(logits: &[f32]) -> Vec<f32> {
+    let top = logits.iter().copied().fold(f32::MIN, f32::max);
+    let weights: Vec<f32> = logits.iter().map(|logit| libm::expf(logit - top)).collect();
+    let total: f32 = weights.iter().sum();
+    weights.into_iter().map(|weight| weight / total).collect()
+}

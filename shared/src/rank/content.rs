@@ -1,0 +1,73 @@
+//! What a change costs in meaning. Trading a marker for its counterpart is nearly free.
+
+use super::{Active, Critics};
+use crate::detect::{Key, StyleId};
+use crate::text::Hunk;
+
+/// The share of a content word's cost that a function word has.
+const FUNCTION_WORD: f32 = 0.35;
+/// The share of its cost that a word keeps when it is part of a known swap.
+const KNOWN_SWAP: f32 = 0.1;
+
+impl Critics {
+    fn meaning(&self, word: Key) -> f32 {
+        if self.lexicon.is_function_word(word) {
+            FUNCTION_WORD
+        } else {
+            1.0
+        }
+    }
+
+    /// The cost of one hunk between `source`, whose markers are given, and `target`.
+    pub(super) fn change_cost(
+        &self,
+        hunk: &Hunk,
+        (source, target): (&[Key], &[Key]),
+        markers: &[Active],
+        to: StyleId,
+    ) -> f32 {
+        let weights = &self.weights;
+        let (removed, added) = (&source[hunk.source.clone()], &target[hunk.target.clone()]);
+        let mut cost = weights.edit * (removed.len() + added.len()) as f32;
+        let mut charge = |word: Key, strength: f32, affinity: Option<f32>| {
+            let unexplained = (1.0 - strength).min(affinity.map_or(1.0, |_| KNOWN_SWAP));
+            cost += weights.content * self.meaning(word) * unexplained;
+        };
+
+        let mut mismatch = 0.0;
+        for (place, &word) in hunk.source.clone().zip(removed) {
+            let alone = markers
+                .iter()
+                .find(|marker| marker.found.words == (place..place + 1));
+            let strength = alone.map_or(0.0, |marker| marker.found.entry.strength);
+            let affinity = self.markers.affinity(&[word], added, to);
+            charge(word, strength, affinity);
+            mismatch += (1.0 - affinity.unwrap_or_default()) / removed.len() as f32;
+        }
+        for &word in added {
+            charge(
+                word,
+                self.markers.carries(word, to),
+                self.markers.affinity(removed, &[word], to),
+            );
+        }
+        if removed.is_empty() {
+            mismatch = 1.0
+                - 0.5
+                    * self
+                        .markers
+                        .affinity(removed, added, to)
+                        .unwrap_or_default();
+        }
+
+        // A marker says something too: "cold and bland" has two complaints, and "tasty" answers one.
+        let said = |words: &[Key]| {
+            words
+                .iter()
+                .filter(|&&word| !self.lexicon.is_function_word(word))
+                .count()
+        };
+        let unanswered = said(removed).saturating_sub(added.len());
+        cost + weights.mismatch * (mismatch + unanswered as f32)
+    }
+}

@@ -1,0 +1,129 @@
+//! Scores the candidates for one sentence against leaving it as it is.
+
+use super::style::total_voice;
+use super::{Active, Critics};
+use crate::detect::{Key, StyleId, keys, log_odds, ramp};
+use crate::text::{Hunk, align, is_placeholder, is_punctuation};
+
+/// Log-odds for the target style beyond these earn and lose nothing more, so that piling on strong words does not pay.
+const STYLE_RANGE: (f32, f32) = (-4.0, 3.0);
+/// The most that a candidate can gain by reading more smoothly than its source, in nats.
+const MOST_FLUENCY_GAIN: f32 = 2.0;
+
+/// A rewrite and its score.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Candidate {
+    pub words: Vec<String>,
+    /// Higher is better; the unchanged sentence has 0.
+    pub score: f32,
+    /// The summed voice of the other styles' markers that are left.
+    pub leftover: f32,
+    /// The classifier's log-odds for the target style.
+    pub log_odds: f32,
+    /// Its fluency less its source's, in nats.
+    pub fluency: f32,
+    /// What its changes cost in meaning.
+    pub cost: f32,
+}
+
+/// One sentence, read for one target style.
+pub struct Judge<'a> {
+    critics: &'a Critics,
+    pub source: &'a [String],
+    pub to: StyleId,
+    pub markers: Vec<Active<'a>>,
+    keys: Vec<Key>,
+    log_odds: f32,
+    loudest: f32,
+    fluency: f32,
+}
+
+impl<'a> Judge<'a> {
+    pub fn new(critics: &'a Critics, source: &'a [String], to: StyleId) -> Judge<'a> {
+        let keys = keys(source);
+        let markers = critics.active_markers(source, &keys, to);
+        let loudest = markers.iter().max_by(|a, b| a.voice.total_cmp(&b.voice));
+        let from = loudest.map_or(to, |marker| marker.found.entry.from);
+        Judge {
+            log_odds: log_odds(&critics.classifier.logits(&keys), to),
+            loudest: loudest.map_or(0.0, |marker| marker.voice),
+            fluency: critics.language.fluency(&keys, from, &critics.lexicon),
+            critics,
+            source,
+            to,
+            markers,
+            keys,
+        }
+    }
+
+    /// How surely the sentence holds something that the target style would say differently, from 0 to 1.
+    /// The classifier alone cannot tell: it also leans on topic, and takes most plain facts for one style.
+    pub fn need(&self) -> f32 {
+        // Where the whole reads as the target already, only a word that the target next to never uses counts.
+        let doubt = ramp(self.log_odds, -2.0, 1.5);
+        let in_doubt = |marker: &Active| {
+            let exclusive = ramp(marker.found.entry.salience, 3.0, 4.0);
+            marker.voice * (1.0 - doubt * (1.0 - exclusive))
+        };
+        self.markers.iter().map(in_doubt).fold(0.0, f32::max)
+    }
+
+    /// Whether a hunk leaves protected content and the sentence's last mark alone.
+    pub fn allows(&self, hunk: &Hunk, words: &[String]) -> bool {
+        let mut changed = self.source[hunk.source.clone()]
+            .iter()
+            .chain(&words[hunk.target.clone()]);
+        changed.all(|word| !is_placeholder(word) && !is_punctuation(word))
+    }
+
+    /// Scores `words` by the critics alone. `None` if it is no rewrite, or changes what it must not.
+    pub fn score(&self, words: Vec<String>) -> Option<Candidate> {
+        let Critics {
+            weights,
+            classifier,
+            language,
+            lexicon,
+            ..
+        } = self.critics;
+        let hunks = align(self.source, &words);
+        let stutters =
+            |words: &[String]| words.windows(2).filter(|pair| pair[0] == pair[1]).count();
+        if hunks.is_empty()
+            || words.iter().all(|word| is_punctuation(word))
+            || stutters(&words) > stutters(self.source)
+            || !hunks.iter().all(|hunk| self.allows(hunk, &words))
+        {
+            return None;
+        }
+
+        let keys = keys(&words);
+        let log_odds = log_odds(&classifier.logits(&keys), self.to);
+        let leftover = total_voice(&self.critics.active_markers(&words, &keys, self.to));
+        let fluency = language.fluency(&keys, self.to, lexicon) - self.fluency;
+        let cost = |hunk| {
+            self.critics
+                .change_cost(hunk, (&self.keys, &keys), &self.markers, self.to)
+        };
+        let cost: f32 = hunks.iter().map(cost).sum();
+
+        let bounded = |log_odds: f32| log_odds.clamp(STYLE_RANGE.0, STYLE_RANGE.1);
+        let score = weights.style * (bounded(log_odds) - bounded(self.log_odds))
+            + weights.marker * (total_voice(&self.markers) - leftover)
+            + weights.fluency * fluency.min(MOST_FLUENCY_GAIN)
+            - cost;
+        Some(Candidate {
+            words,
+            score,
+            leftover,
+            log_odds,
+            fluency,
+            cost,
+        })
+    }
+
+    /// Whether `candidate` moves the sentence toward the target style at all.
+    pub fn advances(&self, candidate: &Candidate) -> bool {
+        candidate.log_odds > self.log_odds
+            && candidate.leftover < total_voice(&self.markers) - 0.3 * self.loudest
+    }
+}

@@ -1,0 +1,47 @@
+//! Judges candidate rewrites by style, content kept and fluency. Training and serving share it.
+
+mod content;
+mod fluency;
+mod judge;
+mod style;
+mod weights;
+
+pub use fluency::{LanguageModel, NATS_PER_UNIT};
+pub use judge::{Candidate, Judge};
+pub use style::Active;
+pub use weights::RankWeights;
+
+use crate::Error;
+use crate::detect::{Classifier, Lexicon, Markers, Table};
+use crate::pack::{Reader, Writer};
+
+/// Everything that is counted from the piles rather than learned by the generator.
+#[derive(Clone, Debug)]
+pub struct Critics {
+    pub lexicon: Lexicon,
+    pub markers: Markers,
+    pub classifier: Classifier,
+    pub language: LanguageModel,
+    pub weights: RankWeights,
+}
+
+impl Critics {
+    pub fn write(&self, pack: &mut Writer) {
+        pack.json("lexicon", "word-counts", &self.lexicon.entries());
+        pack.json("markers", "swaps", &self.markers.entries());
+        pack.bytes("classifier", "ngram-logistic", self.classifier.0.to_bytes());
+        pack.bytes("language", "trigram-backoff", self.language.0.to_bytes());
+        pack.json("ranker", "linear", &self.weights);
+    }
+
+    pub fn read(pack: &Reader, styles: usize) -> Result<Critics, Error> {
+        let table = |name, kind, width| Table::from_bytes(pack.bytes(name, kind)?, width);
+        Ok(Critics {
+            lexicon: Lexicon::new(pack.json("lexicon", "word-counts")?, styles)?,
+            markers: Markers::new(pack.json("markers", "swaps")?, styles)?,
+            classifier: Classifier(table("classifier", "ngram-logistic", styles)?),
+            language: LanguageModel(table("language", "trigram-backoff", 2 * styles)?),
+            weights: pack.json("ranker", "linear")?,
+        })
+    }
+}

@@ -1,0 +1,43 @@
+//! How much each criterion counts in a candidate's score.
+
+use serde::{Deserialize, Serialize};
+
+/// The ranker's weights. A pack stores its own, so that it rewrites the same in every release.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct RankWeights {
+    /// Gained for each nat by which the sentence moves toward the target style.
+    pub style: f32,
+    /// Gained for each marker of another style that no longer speaks.
+    pub marker: f32,
+    /// Lost for each word removed or added.
+    pub edit: f32,
+    /// Lost for each content word, other than a marker, removed or added.
+    pub content: f32,
+    /// Lost for each marker replaced by something other than its counterpart.
+    pub mismatch: f32,
+    /// Gained for each nat of fluency by the target style's language model.
+    pub fluency: f32,
+    /// Gained for each nat of the generator's log-probability.
+    pub generator: f32,
+    /// The score that a candidate needs at the default strength. The unchanged sentence has 0.
+    pub accept: f32,
+    /// How strong a sentence's strongest marker must be, at the default strength, for it to be touched.
+    pub gate: f32,
+}
+
+impl Default for RankWeights {
+    fn default() -> Self {
+        Self {
+            style: 1.0,
+            marker: 5.0,
+            edit: 0.4,
+            content: 4.0,
+            mismatch: 2.0,
+            fluency: 0.6,
+            generator: 0.5,
+            accept: -3.0,
+            gate: 0.25,
+        }
+    }
+}

@@ -1,0 +1,165 @@
+//! Gathers candidates for one sentence from the generator and the swap table, and ranks them.
+
+use super::swap_candidates;
+use crate::detect::StyleId;
+use crate::generator::{Generator, Hypothesis, Reading};
+use crate::rank::{Candidate, Critics, Judge};
+use crate::text::{Hunk, align};
+use crate::vocabulary::Vocabulary;
+
+const BEAM_WIDTH: usize = 4;
+/// A candidate that the generator gives this log-probability, and that leaves no marker, ends the search.
+const SURE: f32 = -2.5;
+/// The most that the generator's doubt can cost a candidate, in nats: a briefly trained one doubts everything.
+const MOST_DOUBT: f32 = 12.0;
+/// How many words from a marker a change may lie and still belong to it, as "not" does in "not very good".
+const NEAR: usize = 2;
+
+/// A candidate whose score includes the generator's opinion.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Ranked {
+    pub candidate: Candidate,
+    /// The generator's log-probability of it, given the source.
+    pub log_prob: f32,
+}
+
+/// The generator and its critics.
+#[derive(Clone, Copy)]
+pub struct Proposer<'a> {
+    pub vocabulary: &'a Vocabulary,
+    pub critics: &'a Critics,
+    pub generator: &'a dyn Generator,
+}
+
+/// The most tokens that a rewrite of `length` tokens may have, so that decoding always ends.
+fn limit(length: usize) -> usize {
+    length + length / 2 + 4
+}
+
+/// `words` with only those of its changes that are allowed and lie by a marker.
+fn trimmed(judge: &Judge, words: &[String]) -> Vec<String> {
+    let by_marker = |hunk: &Hunk| {
+        let mut spans = judge.markers.iter().map(|marker| &marker.found.words);
+        spans.any(|span| {
+            hunk.source.start <= span.end + NEAR && span.start <= hunk.source.end + NEAR
+        })
+    };
+    let (mut kept, mut copied) = (Vec::new(), 0);
+    for hunk in align(judge.source, words)
+        .iter()
+        .filter(|hunk| judge.allows(hunk, words) && by_marker(hunk))
+    {
+        kept.extend_from_slice(&judge.source[copied..hunk.source.start]);
+        kept.extend_from_slice(&words[hunk.target.clone()]);
+        copied = hunk.source.end;
+    }
+    [&kept, &judge.source[copied..]].concat()
+}
+
+impl Proposer<'_> {
+    /// Candidates, best first. The beam is searched only if the first answers leave something to wish for.
+    pub fn propose(&self, judge: &Judge) -> Vec<Ranked> {
+        let source = self.vocabulary.source(judge.source, judge.to);
+        let mut reading = self.generator.read(&source);
+        let mut ranked = Vec::new();
+        let first = reading.greedy(&source[1..], limit(source.len()));
+        let pool = [self.candidates(judge, &[first]), swap_candidates(judge)].concat();
+        self.rank(judge, pool, reading.as_mut(), &mut ranked);
+
+        let is_sure = |best: &Ranked| {
+            best.log_prob > SURE && best.candidate.leftover < 0.3 && best.candidate.log_odds > 1.0
+        };
+        if !ranked.first().is_some_and(is_sure) {
+            let beam = reading.beam(BEAM_WIDTH, limit(source.len()));
+            self.rank(
+                judge,
+                self.candidates(judge, &beam),
+                reading.as_mut(),
+                &mut ranked,
+            );
+        }
+        ranked
+    }
+
+    /// Candidates for training to learn from, best first: also `fills`, the generator's
+    /// guesses at the sentence with its markers hidden, which bring in words that no swap lists.
+    pub fn explore(
+        &self,
+        judge: &Judge,
+        masked: &[String],
+        fills: usize,
+        seed: u64,
+    ) -> Vec<Ranked> {
+        let source = self.vocabulary.source(judge.source, judge.to);
+        let limit = limit(source.len());
+        let masked = self.vocabulary.source(masked, judge.to);
+        let mut hypotheses = self.generator.read(&masked).sample(fills, 0.8, seed, limit);
+        let mut reading = self.generator.read(&source);
+        hypotheses.extend(reading.beam(BEAM_WIDTH - 1, limit));
+        let pool = [self.candidates(judge, &hypotheses), swap_candidates(judge)].concat();
+        let mut ranked = Vec::new();
+        self.rank(judge, pool, reading.as_mut(), &mut ranked);
+        ranked
+    }
+
+    /// The generator's own answer, unranked; `None` if that is no sentence.
+    pub fn first_answer(&self, words: &[String], to: StyleId) -> Option<Vec<String>> {
+        let source = self.vocabulary.source(words, to);
+        self.vocabulary.words(
+            &self
+                .generator
+                .read(&source)
+                .greedy(&source[1..], limit(source.len()))
+                .tokens,
+        )
+    }
+
+    fn candidates(&self, judge: &Judge, hypotheses: &[Hypothesis]) -> Vec<Candidate> {
+        let sentences = hypotheses
+            .iter()
+            .filter_map(|hypothesis| self.vocabulary.words(&hypothesis.tokens));
+        sentences
+            .filter_map(|words| judge.score(trimmed(judge, &words)))
+            .collect()
+    }
+
+    /// Adds the new candidates in `pool` to `ranked`, with the generator's opinion of each.
+    fn rank(
+        &self,
+        judge: &Judge,
+        mut pool: Vec<Candidate>,
+        reading: &mut dyn Reading,
+        ranked: &mut Vec<Ranked>,
+    ) {
+        let weight = self.critics.weights.generator;
+        let best = pool
+            .iter()
+            .map(|candidate| candidate.score)
+            .fold(f32::MIN, f32::max);
+        pool.retain(|candidate| {
+            judge.advances(candidate)
+                && candidate.score >= best - weight * MOST_DOUBT
+                && ranked
+                    .iter()
+                    .all(|other| other.candidate.words != candidate.words)
+        });
+        pool.sort_by(|a, b| a.words.cmp(&b.words));
+        pool.dedup_by(|a, b| a.words == b.words);
+        if pool.is_empty() {
+            return;
+        }
+
+        let targets: Vec<_> = pool
+            .iter()
+            .map(|candidate| self.vocabulary.target(&candidate.words))
+            .collect();
+        for (mut candidate, log_prob) in pool.into_iter().zip(reading.score(&targets)) {
+            candidate.score += weight * log_prob.max(-MOST_DOUBT);
+            ranked.push(Ranked {
+                candidate,
+                log_prob,
+            });
+        }
+        ranked.sort_by(|a, b| b.candidate.score.total_cmp(&a.candidate.score));
+    }
+}
