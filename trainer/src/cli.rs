@@ -17,6 +17,8 @@ pub struct Cli {
 
 #[derive(Subcommand)]
 enum Command {
+    /// Learn a pack from piles of text
+    Train(commands::train::Args),
     /// Print a completion script for a shell
     Completions(commands::completions::Args),
 }
@@ -24,6 +26,7 @@ enum Command {
 impl Command {
     fn run(self) -> anyhow::Result<ExitCode> {
         match self {
+            Self::Train(args) => commands::train::run(args),
             Self::Completions(args) => commands::completions::run(args),
         }
     }

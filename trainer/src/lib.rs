@@ -5,6 +5,10 @@
 
 pub mod cli;
 pub mod commands;
+pub mod config;
 pub mod corpus;
+pub mod critics;
 pub mod model;
 pub mod ranks;
+pub mod recipe;
+pub mod run;

@@ -1,0 +1,105 @@
+//! `restyle train`: from piles of text to a pack.
+
+use std::path::PathBuf;
+use std::process::ExitCode;
+use std::sync::atomic::{AtomicBool, Ordering};
+
+use anyhow::Result;
+
+use crate::config::Config;
+use crate::corpus::Sources;
+use crate::model::{DeviceChoice, choose_device};
+use crate::ranks::Ranks;
+use crate::recipe::RecipeName;
+use crate::run::{Clock, Ending, Job, RunFolder};
+
+/// The shell's code for a command that Ctrl-C ended.
+const EXIT_INTERRUPTED: u8 = 130;
+
+static INTERRUPTED: AtomicBool = AtomicBool::new(false);
+
+#[derive(clap::Args)]
+pub struct Args {
+    #[command(flatten)]
+    sources: Sources,
+    /// The folder for the run's checkpoint and its pack, model.restyle
+    #[arg(long, value_name = "RUN")]
+    out: PathBuf,
+    /// How to train
+    #[arg(long, value_enum, default_value_t)]
+    recipe: RecipeName,
+    /// The T5 to start from: a hub name, a folder or a pack [default: google-t5/t5-small]
+    #[arg(long, value_name = "NAME|DIR|PACK")]
+    base: Option<String>,
+    /// Settings in TOML; flags override them
+    #[arg(long, value_name = "FILE")]
+    config: Option<PathBuf>,
+    /// Fit all stages into this time [default: a budget that follows the size of the piles]
+    #[arg(long, value_name = "N", value_parser = minutes)]
+    minutes: Option<f64>,
+    /// Where to train
+    #[arg(long, value_enum, default_value_t)]
+    device: DeviceChoice,
+    /// The seed of every random choice [default: 0]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(..=i64::MAX as u64))]
+    seed: Option<u64>,
+    /// Go on from the checkpoint in RUN, with its saved settings unless others are given
+    #[arg(long)]
+    resume: bool,
+}
+
+fn minutes(text: &str) -> Result<f64, &'static str> {
+    let minutes = text
+        .parse()
+        .ok()
+        .filter(|minutes: &f64| *minutes > 0.0 && minutes.is_finite());
+    minutes.ok_or("give a number of minutes above 0")
+}
+
+impl Args {
+    /// The config file, or else a resumed run's own settings, with the flags on top.
+    fn config(&self, folder: &RunFolder) -> Result<Config> {
+        let mut config = match &self.config {
+            Some(path) => Config::read(path)?,
+            None if self.resume => folder.saved_config()?.unwrap_or_default(),
+            None => Config::default(),
+        };
+        config.base = self.base.clone().unwrap_or(config.base);
+        config.seed = self.seed.unwrap_or(config.seed);
+        config.minutes = self.minutes.or(config.minutes);
+        config.check()?;
+        Ok(config)
+    }
+}
+
+pub fn run(args: Args) -> Result<ExitCode> {
+    let out = &args.out;
+    let clock = Clock::at(0.0);
+    let ranks = Ranks::start()?;
+    let folder = RunFolder::at(out);
+    folder.check(args.resume)?;
+    let config = args.config(&folder)?;
+    let device = choose_device(args.device)?;
+    let piles = args.sources.read()?;
+
+    let job = Job {
+        recipe: args.recipe,
+        piles,
+        config,
+        folder,
+        device,
+        ranks,
+        clock,
+    };
+    let prepared = job.prepare()?;
+    // Until here Ctrl-C ends the process at once, as there is nothing to save. So does a second one.
+    ctrlc::set_handler(|| {
+        if INTERRUPTED.swap(true, Ordering::Relaxed) {
+            std::process::exit(EXIT_INTERRUPTED.into());
+        }
+    })?;
+    Ok(match prepared.train(&INTERRUPTED)? {
+        Ending::Finished => ExitCode::SUCCESS,
+        Ending::Interrupted => ExitCode::from(EXIT_INTERRUPTED),
+    })
+}

@@ -1,0 +1,194 @@
+//! The settings of a training run, as `--config` gives them.
+
+use std::path::Path;
+
+use anyhow::{Context, Result, ensure};
+use restyle_core::rank::RankWeights;
+use serde::{Deserialize, Serialize};
+
+/// Every setting has a default, so a config names only what it changes.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Config {
+    /// A hub name, a folder or a pack.
+    pub base: String,
+    pub seed: u64,
+    /// The time that all stages must fit into.
+    pub minutes: Option<f64>,
+    /// The time between checkpoints.
+    pub checkpoint_seconds: f64,
+    pub card: CardConfig,
+    pub model: ModelConfig,
+    pub learn: LearnConfig,
+    pub steps: StepsConfig,
+    pub rank: RankWeights,
+}
+
+/// What the pack says about itself.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct CardConfig {
+    pub name: String,
+    pub data: String,
+    pub licence: String,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct ModelConfig {
+    /// How many of the base model's decoder layers stay.
+    pub decoder_layers: usize,
+    /// How many tokens stay.
+    pub vocabulary: usize,
+    /// Bits for each weight in the pack; by default the most that keep it under 25 MB.
+    pub bits: Option<u8>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct LearnConfig {
+    /// Examples in a step, for each rank.
+    pub batch: usize,
+    /// Examples in memory at once; 0 is the whole batch.
+    pub micro_batch: usize,
+    /// The peak learning rate.
+    pub rate: f32,
+    pub dropout: f32,
+    pub weight_decay: f32,
+    /// The longest gradient.
+    pub clip: f32,
+}
+
+/// How long each stage runs. A count left out follows `minutes`, or else the size of the piles.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct StepsConfig {
+    /// Sentences rewritten by swaps alone, for the first pairs.
+    pub matches: Option<usize>,
+    /// Steps of learning before the first round.
+    pub infill: Option<usize>,
+    pub rounds: usize,
+    /// Sentences proposed for in each round.
+    pub proposals: Option<usize>,
+    /// Steps of learning in each round.
+    pub learn: Option<usize>,
+}
+
+impl Default for Config {
+    fn default() -> Self {
+        Self {
+            base: "google-t5/t5-small".into(),
+            seed: 0,
+            minutes: None,
+            checkpoint_seconds: 180.0,
+            card: CardConfig::default(),
+            model: ModelConfig::default(),
+            learn: LearnConfig::default(),
+            steps: StepsConfig::default(),
+            rank: RankWeights::default(),
+        }
+    }
+}
+
+impl Default for ModelConfig {
+    fn default() -> Self {
+        Self {
+            decoder_layers: 2,
+            vocabulary: 8000,
+            bits: None,
+        }
+    }
+}
+
+impl Default for LearnConfig {
+    fn default() -> Self {
+        Self {
+            batch: 32,
+            micro_batch: 0,
+            rate: 5e-4,
+            dropout: 0.05,
+            weight_decay: 0.01,
+            clip: 1.0,
+        }
+    }
+}
+
+impl Default for StepsConfig {
+    fn default() -> Self {
+        Self {
+            matches: None,
+            infill: None,
+            rounds: 2,
+            proposals: None,
+            learn: None,
+        }
+    }
+}
+
+impl Config {
+    pub fn read(path: &Path) -> Result<Config> {
+        let text = std::fs::read_to_string(path)
+            .with_context(|| format!("cannot read the config {}", path.display()))?;
+        toml::from_str(&text).with_context(|| format!("{} is not a valid config", path.display()))
+    }
+
+    pub fn to_toml(&self) -> Result<String> {
+        Ok(toml::to_string(self)?)
+    }
+
+    /// Refuses settings that no run could use.
+    pub fn check(&self) -> Result<()> {
+        let Config {
+            model, learn, rank, ..
+        } = self;
+        let is_positive = |value: f64| value > 0.0 && value.is_finite();
+        ensure!(
+            self.minutes.is_none_or(is_positive),
+            "minutes must be above 0"
+        );
+        ensure!(i64::try_from(self.seed).is_ok(), "seed must be below 2^63");
+        ensure!(
+            self.checkpoint_seconds >= 0.0,
+            "checkpoint_seconds must be 0 or more"
+        );
+        ensure!(
+            model.decoder_layers > 0,
+            "model.decoder_layers must be at least 1"
+        );
+        ensure!(
+            model.bits.is_none_or(|bits| [4, 5, 6, 8].contains(&bits)),
+            "model.bits must be 4, 5, 6 or 8"
+        );
+        ensure!(
+            (1..=65_536).contains(&learn.batch),
+            "learn.batch must be from 1 to 65536"
+        );
+        ensure!(is_positive(learn.rate.into()), "learn.rate must be above 0");
+        ensure!(is_positive(learn.clip.into()), "learn.clip must be above 0");
+        ensure!(
+            (0.0..1.0).contains(&learn.dropout),
+            "learn.dropout must be from 0 to below 1"
+        );
+        ensure!(
+            (0.0..=1.0).contains(&learn.weight_decay),
+            "learn.weight_decay must be from 0 to 1"
+        );
+        ensure!(self.steps.rounds <= 100, "steps.rounds must be at most 100");
+        let weights = [
+            rank.style,
+            rank.marker,
+            rank.edit,
+            rank.content,
+            rank.mismatch,
+            rank.fluency,
+            rank.generator,
+            rank.accept,
+            rank.gate,
+        ];
+        ensure!(
+            weights.iter().all(|weight| weight.is_finite()),
+            "every rank setting must be a finite number"
+        );
+        Ok(())
+    }
+}

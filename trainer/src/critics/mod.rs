@@ -1,0 +1,47 @@
+//! Counts and fits everything that judges a rewrite. It needs no model and takes under a minute.
+
+mod classifier;
+mod contexts;
+mod counterparts;
+mod language;
+mod lexicon;
+mod likeness;
+mod phrases;
+
+use anyhow::Result;
+use restyle_core::detect::{Key, Markers, keys};
+use restyle_core::rank::{Critics, RankWeights};
+
+pub use classifier::fit_classifier;
+pub use lexicon::count_words;
+pub use likeness::WordVectors;
+
+/// A sentence in normal form.
+pub type Words = Vec<String>;
+
+/// Each style's sentences, with their words hashed.
+pub type Keyed = Vec<Vec<Vec<Key>>>;
+
+pub fn keyed(piles: &[Vec<Words>]) -> Keyed {
+    piles
+        .iter()
+        .map(|pile| pile.iter().map(|words| keys(words)).collect())
+        .collect()
+}
+
+/// Fits the critics to each style's sentences. `vectors` tells which words are alike in meaning.
+pub fn fit(piles: &[Vec<Words>], vectors: &WordVectors, weights: RankWeights) -> Result<Critics> {
+    let keyed = keyed(piles);
+    let lexicon = count_words(piles)?;
+    let (markers, (classifier, language)) = rayon::join(
+        || counterparts::find_markers(&keyed, &lexicon, vectors),
+        || (fit_classifier(&keyed), language::fit_language(&keyed)),
+    );
+    Ok(Critics {
+        markers: Markers::new(markers, piles.len())?,
+        lexicon,
+        classifier,
+        language,
+        weights,
+    })
+}

@@ -1,0 +1,97 @@
+//! The piles as distinct sentences in normal form, with some held out.
+
+use anyhow::{Result, ensure};
+use rand::seq::SliceRandom;
+use rayon::prelude::*;
+use restyle_core::rewrite::MAX_STYLES;
+use restyle_core::text::{MAX_WORDS, NAME, corpus_sentences};
+use restyle_core::vocabulary::Vocabulary;
+use rustc_hash::FxHashSet;
+
+use super::random;
+use crate::corpus::Pile;
+use crate::critics::Words;
+
+/// No budget gets through more examples of a style than this, and they would only fill memory.
+const MOST_EXAMPLES: usize = 1_000_000;
+const MOST_HELD_OUT: usize = 250;
+/// One sentence in this many is held out.
+const HELD_OUT_EVERY: usize = 25;
+/// A word of more tokens than this is noise, such as a checksum.
+const LONGEST_WORD: usize = 12;
+
+/// Sentences by style, in random order.
+pub struct Sentences {
+    pub styles: Vec<String>,
+    pub train: Vec<Vec<Words>>,
+    /// Seen by neither the generator nor the critics.
+    pub dev: Vec<Vec<Words>>,
+}
+
+impl Sentences {
+    pub fn new(piles: &[Pile], seed: u64) -> Result<Sentences> {
+        ensure!(
+            piles.len() <= MAX_STYLES,
+            "there are {} styles, and a pack holds at most {MAX_STYLES}",
+            piles.len()
+        );
+        let (mut train, mut dev) = (Vec::new(), Vec::new());
+        for (style, pile) in piles.iter().enumerate() {
+            let mut random = random(seed, usize::MAX, style);
+            let mut examples: Vec<&String> = pile.examples.iter().collect();
+            examples.shuffle(&mut random);
+            examples.truncate(MOST_EXAMPLES);
+            let mut sentences: Vec<Words> = examples
+                .par_iter()
+                .flat_map_iter(|example| corpus_sentences(example, MAX_WORDS))
+                .collect();
+            sentences.par_sort_unstable();
+            sentences.dedup();
+            sentences.shuffle(&mut random);
+            ensure!(
+                !sentences.is_empty(),
+                "the style {:?} has no sentence to learn from; give it some prose",
+                pile.style
+            );
+            let held_out = (sentences.len() / HELD_OUT_EVERY).min(MOST_HELD_OUT);
+            dev.push(sentences.split_off(sentences.len() - held_out));
+            train.push(sentences);
+        }
+        Ok(Sentences {
+            styles: piles.iter().map(|pile| pile.style.clone()).collect(),
+            train,
+            dev,
+        })
+    }
+
+    /// How many sentences there are to train on.
+    pub fn count(&self) -> usize {
+        self.train.iter().map(Vec::len).sum()
+    }
+
+    /// Turns the words that the generator cannot write into placeholders, as rewriting does.
+    pub fn hide_unspellable(&mut self, vocabulary: &Vocabulary) {
+        let distinct: FxHashSet<&String> = self
+            .train
+            .iter()
+            .chain(&self.dev)
+            .flatten()
+            .flatten()
+            .collect();
+        let is_noise = |word: &&String| {
+            !vocabulary.can_spell(word) || vocabulary.target(&[word]).len() > LONGEST_WORD
+        };
+        let noise: FxHashSet<String> = distinct.into_iter().filter(is_noise).cloned().collect();
+        for word in self
+            .train
+            .iter_mut()
+            .chain(&mut self.dev)
+            .flatten()
+            .flatten()
+        {
+            if noise.contains(word) {
+                *word = NAME.to_owned();
+            }
+        }
+    }
+}

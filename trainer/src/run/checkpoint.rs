@@ -1,0 +1,172 @@
+//! A checkpoint: one safetensors file with the weights, the optimizer and the place in the run.
+
+use std::borrow::Cow;
+
+use anyhow::{Context, Result, ensure};
+use restyle_core::generator::{Tensor32, Weights};
+use safetensors::{Dtype, SafeTensors, View};
+use serde::{Deserialize, Serialize};
+use sha2::{Digest, Sha256};
+
+use super::RunFolder;
+use crate::config::Config;
+use crate::corpus::Pile;
+use crate::recipe::Pair;
+
+const FILE: &str = "checkpoint.safetensors";
+/// The byte tensor that holds the [`State`] as JSON.
+const STATE: &str = "restyle.state";
+const VERSION: u32 = 1;
+
+/// The place in a run. Its random numbers and learning rate follow from this and the config.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct State {
+    version: u32,
+    /// A hash of all that must stay the same for the run to go on.
+    fingerprint: String,
+    pub stage: usize,
+    /// Steps or sentences done in the stage.
+    pub done: usize,
+    /// Sentences proposed for in all stages.
+    pub proposed: usize,
+    /// The run's clock at the start of the stage, and now.
+    pub began: f64,
+    pub seconds: f64,
+    /// By stage.
+    pub pairs: Vec<Pair>,
+}
+
+#[derive(Deserialize)]
+struct Version {
+    version: u32,
+}
+
+enum Stored<'a> {
+    Floats(&'a Tensor32),
+    Bytes(Vec<u8>, [usize; 1]),
+}
+
+impl View for Stored<'_> {
+    fn dtype(&self) -> Dtype {
+        match self {
+            Stored::Floats(_) => Dtype::F32,
+            Stored::Bytes(..) => Dtype::U8,
+        }
+    }
+
+    fn shape(&self) -> &[usize] {
+        match self {
+            Stored::Floats(tensor) => &tensor.shape,
+            Stored::Bytes(_, shape) => shape,
+        }
+    }
+
+    fn data(&self) -> Cow<'_, [u8]> {
+        match self {
+            Stored::Floats(tensor) => tensor
+                .values
+                .iter()
+                .flat_map(|value| value.to_le_bytes())
+                .collect(),
+            Stored::Bytes(bytes, _) => bytes.into(),
+        }
+    }
+
+    fn data_len(&self) -> usize {
+        self.shape().iter().product::<usize>() * self.dtype().bitsize() / 8
+    }
+}
+
+impl State {
+    /// The start of a run.
+    pub fn new(piles: &[Pile], config: &Config) -> State {
+        let mut hash = Sha256::new();
+        let Config {
+            base,
+            seed,
+            model,
+            steps,
+            ..
+        } = config;
+        hash.update(format!(
+            "{base}\0{seed}\0{}\0{}\0{}",
+            model.decoder_layers, model.vocabulary, steps.rounds
+        ));
+        for text in piles
+            .iter()
+            .flat_map(|pile| std::iter::once(&pile.style).chain(&pile.examples))
+        {
+            hash.update((text.len() as u64).to_le_bytes());
+            hash.update(text);
+        }
+        State {
+            version: VERSION,
+            fingerprint: format!("{:x}", hash.finalize()),
+            ..State::default()
+        }
+    }
+
+    pub fn save(&self, learner: &Weights, folder: &RunFolder) -> Result<()> {
+        let json = serde_json::to_vec(self)?;
+        let shape = [json.len()];
+        let tensors = learner
+            .iter()
+            .map(|(name, tensor)| (name.as_str(), Stored::Floats(tensor)));
+        folder.write(
+            FILE,
+            &safetensors::serialize(tensors.chain([(STATE, Stored::Bytes(json, shape))]), None)?,
+        )
+    }
+
+    /// The folder's checkpoint, if it has one: the place and the learner's tensors. `self` is the start of the same run.
+    pub fn resume(&self, folder: &RunFolder) -> Result<Option<(State, Weights)>> {
+        let path = folder.join(FILE);
+        if !path.exists() {
+            return Ok(None);
+        }
+        let bytes =
+            std::fs::read(&path).with_context(|| format!("cannot read {}", path.display()))?;
+        let damaged = || {
+            format!(
+                "the checkpoint {} is damaged; delete it to start the run again",
+                path.display()
+            )
+        };
+        let file = SafeTensors::deserialize(&bytes).with_context(damaged)?;
+        let json = file.tensor(STATE).with_context(damaged)?.data();
+        let Version { version } = serde_json::from_slice(json).with_context(damaged)?;
+        ensure!(
+            version <= VERSION,
+            "{} is from a newer release; update restyle to resume it",
+            path.display()
+        );
+        let state: State = serde_json::from_slice(json).with_context(damaged)?;
+        ensure!(
+            state.fingerprint == self.fingerprint,
+            "{} comes from other piles, or another base, seed, model shape or number of rounds; \
+             resume with the same ones, or choose another --out",
+            path.display()
+        );
+
+        let floats = file
+            .iter()
+            .filter(|&(name, _)| name != STATE)
+            .map(|(name, view)| {
+                let values = view
+                    .data()
+                    .as_chunks()
+                    .0
+                    .iter()
+                    .map(|&bytes| f32::from_le_bytes(bytes))
+                    .collect();
+                (
+                    name.to_owned(),
+                    Tensor32 {
+                        shape: view.shape().to_vec(),
+                        values,
+                    },
+                )
+            });
+        Ok(Some((state, floats.collect())))
+    }
+}

@@ -1,0 +1,67 @@
+//! Quantizes a trained generator, scores it, and writes the pack.
+
+use anyhow::Result;
+use restyle_core::Pack;
+use restyle_core::pack::{Bits, Reader, Writer};
+use restyle_core::rewrite::Parts;
+
+use super::{RunFolder, dev};
+use crate::model::Base;
+use crate::recipe::Sentences;
+
+const PACK: &str = "model.restyle";
+/// The unquantized generator, as a folder that Hugging Face transformers loads.
+const MODEL: &str = "model";
+/// The size that a pack aims to stay under, less some room for its scores and samples.
+const TARGET_BYTES: usize = 24_950_000;
+const WIDTHS: [(u8, Bits); 4] = [
+    (8, Bits::Eight),
+    (6, Bits::Six),
+    (5, Bits::Five),
+    (4, Bits::Four),
+];
+
+fn sealed(mut generator: Writer, parts: &Parts) -> Result<Vec<u8>> {
+    parts.write(&mut generator);
+    Ok(generator.finish()?)
+}
+
+/// Writes `trained` and its pack into the run's folder. Returns a summary for the user.
+pub fn write_pack(
+    folder: &RunFolder,
+    trained: &Base,
+    mut parts: Parts,
+    bits: Option<u8>,
+    sentences: &Sentences,
+) -> Result<String> {
+    let rest = sealed(Writer::new(), &parts)?.len();
+    let suits = |&(number, width): &(u8, Bits)| match bits {
+        Some(asked) => number == asked,
+        None => rest + width.generator_size(&trained.weights) <= TARGET_BYTES,
+    };
+    let width = WIDTHS
+        .into_iter()
+        .find(suits)
+        .map_or(Bits::Four, |(_, width)| width);
+    let mut generator = Writer::new();
+    generator.generator(&trained.config, &trained.weights, width)?;
+
+    let unscored = sealed(generator, &parts)?;
+    (parts.card.dev_scores, parts.card.samples) =
+        dev::score_pack(&Pack::from_bytes(&unscored)?, sentences)?;
+    let bytes = sealed(Writer::from_pack(&Reader::open(&unscored)?), &parts)?;
+    trained.save(&folder.join(MODEL))?;
+    folder.write(PACK, &bytes)?;
+
+    let scores = parts
+        .card
+        .dev_scores
+        .iter()
+        .map(|(name, score)| format!("  {name} {score}\n"));
+    let (path, megabytes) = (folder.join(PACK), bytes.len() as f32 / 1e6);
+    Ok(format!(
+        "scores on held-out sentences:\n{}wrote {} ({megabytes:.1} MB)",
+        scores.collect::<String>(),
+        path.display()
+    ))
+}
