@@ -31,6 +31,8 @@ impl Base {
         let (name, path) = (name_dir_or_pack, Path::new(name_dir_or_pack));
         let base = if path.is_dir() {
             Self::from_files(name, |file| in_folder(path, file))
+        } else if path.exists() {
+            Self::from_pack(name, path)
         } else {
             Self::from_files(name, |file| download(name, file))
         };
@@ -43,6 +45,23 @@ impl Base {
         let config = files::read_config(&find(CONFIG)?)?;
         let pieces = files::read_pieces(&find(TOKENIZER)?)?;
         let weights = files::read_weights(&find(WEIGHTS)?)?;
+        Ok(Self {
+            name: name.into(),
+            config,
+            weights,
+            pieces,
+        })
+    }
+
+    fn from_pack(name: &str, path: &Path) -> Result<Self> {
+        #[derive(serde::Deserialize)]
+        struct Vocabulary {
+            pieces: Vec<(String, f64)>,
+        }
+        let bytes = fs::read(path)?;
+        let pack = restyle_core::pack::Reader::open(&bytes)?;
+        let (config, weights) = pack.generator_weights()?;
+        let Vocabulary { pieces } = pack.json("vocabulary", "unigram")?;
         Ok(Self {
             name: name.into(),
             config,

@@ -134,3 +134,27 @@ fn kept_tokens_take_their_rows_and_pieces_along() {
         );
     }
 }
+
+#[test]
+fn a_pack_loads_with_its_vocabulary_and_nearly_its_weights() {
+    use restyle_core::pack::{Bits, Writer};
+
+    let [
+        Fixture {
+            config, weights, ..
+        },
+        _,
+    ] = fixtures();
+    let mut pack = Writer::new();
+    pack.generator(&config, &weights, Bits::Eight).unwrap();
+    pack.json("vocabulary", "unigram", &json!({"pieces": tiny().pieces}));
+    let file = tempfile::NamedTempFile::new().unwrap();
+    let load = || Base::load(file.path().to_str().unwrap());
+    assert!(load().is_err());
+    fs::write(file.path(), pack.finish().unwrap()).unwrap();
+    let base = load().unwrap();
+    assert_eq!((&base.config, base.pieces), (&config, tiny().pieces));
+    for (name, expected) in &weights {
+        assert_close(&base.weights[name].values, &expected.values, 0.02, name);
+    }
+}
