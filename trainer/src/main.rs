@@ -7,5 +7,9 @@ use std::process::ExitCode;
 static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
 fn main() -> ExitCode {
-    restyle::cli::main()
+    let code = restyle::cli::main();
+    if code == ExitCode::SUCCESS {
+        restyle::ranks::finish();
+    }
+    code
 }

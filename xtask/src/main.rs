@@ -1,6 +1,7 @@
 //! `cargo xtask`: sets up the tools that a task needs, then runs it.
 
 mod bench;
+mod cuda;
 mod process;
 mod serve;
 mod setup;
@@ -23,7 +24,15 @@ enum Task {
     /// Build the editor: its code in web/dist, and with the shipped packs in target/site
     Site,
     /// Run every check, or the ones named
-    Test { steps: Vec<test::Step> },
+    Test {
+        steps: Vec<test::Step>,
+        /// Run the trainer's tests on a GPU instead
+        #[arg(long, conflicts_with = "steps")]
+        cuda: bool,
+    },
+    /// Check or bundle the CUDA build
+    #[command(subcommand)]
+    Cuda(cuda::Task),
     /// Measure restyle beside another engine
     #[command(subcommand)]
     Bench(bench::Benchmark),
@@ -33,7 +42,9 @@ fn main() -> Result<()> {
     match Task::parse() {
         Task::Demo { port } => serve::serve(&site::build()?, port),
         Task::Site => site::build().map(|site| println!("{}", site.display())),
-        Task::Test { steps } => test::run(&steps),
+        Task::Test { cuda: true, .. } => cuda::test(),
+        Task::Test { steps, .. } => test::run(&steps),
+        Task::Cuda(task) => cuda::run(task),
         Task::Bench(benchmark) => bench::run(benchmark),
     }
 }

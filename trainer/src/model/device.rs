@@ -1,6 +1,6 @@
 //! The choice of device, and advice when it runs out of memory.
 
-use anyhow::{Context, Result, ensure};
+use anyhow::Result;
 use candle_core::Device;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
@@ -35,17 +35,27 @@ pub fn choose_device(choice: DeviceChoice) -> Result<Device> {
     }
 }
 
+#[cfg(feature = "cuda")]
 fn open_cuda() -> Result<Device> {
-    ensure!(
-        cfg!(feature = "cuda"),
+    use anyhow::Context;
+
+    let open = || -> Result<Device> {
+        // A scheduler may show each rank its own GPU alone.
+        let visible = cudarc::driver::CudaContext::device_count()?.max(1) as usize;
+        Ok(Device::new_cuda(crate::ranks::local_index() % visible)?)
+    };
+    // TF32 products run on tensor cores and keep f32's range, which T5's activations need.
+    candle_core::cuda::set_gemm_reduced_precision_f32(true);
+    open()
+        .context("no GPU could be opened: check that `nvidia-smi` lists one, or use `--device cpu`")
+}
+
+#[cfg(not(feature = "cuda"))]
+fn open_cuda() -> Result<Device> {
+    anyhow::bail!(
         "this build has no CUDA: install NVIDIA's CUDA toolkit and run \
          `cargo install --path trainer --features cuda`, or use `--device cpu`"
-    );
-    // TF32 products run on tensor cores and keep f32's range, which T5's activations need.
-    #[cfg(feature = "cuda")]
-    candle_core::cuda::set_gemm_reduced_precision_f32(true);
-    Device::new_cuda(crate::ranks::gpu_index())
-        .context("no GPU could be opened: check that `nvidia-smi` lists one, or use `--device cpu`")
+    )
 }
 
 pub fn advise_on_memory(error: anyhow::Error) -> anyhow::Error {

@@ -54,6 +54,23 @@ pub const PYTHON: Program = Program {
     brew: &["python"],
 };
 
+/// The `mpi` crate's build reads Open MPI's headers through libclang.
+const MPI: Program = Program {
+    names: &["mpicc"],
+    apt: &["openmpi-bin", "libopenmpi-dev", "libclang-dev"],
+    brew: &["open-mpi"],
+};
+
+/// Installs what the `mpi` feature needs to build and run.
+pub fn set_up_mpi() -> Result<()> {
+    // libclang is no program, so the PATH cannot show that it is missing.
+    let packages = command("dpkg").arg("--status").args(MPI.apt).output();
+    if packages.is_ok_and(|query| !query.status.success()) {
+        MPI.install()?;
+    }
+    MPI.find_or_install().map(drop)
+}
+
 impl Program {
     /// The program's path, after installing it if it is missing.
     pub fn find_or_install(&self) -> Result<PathBuf> {
