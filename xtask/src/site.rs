@@ -4,6 +4,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
+use safetensors::SafeTensors;
 use serde_json::{Value, json};
 use sha2::{Digest, Sha256};
 
@@ -58,11 +59,17 @@ pub fn fresh_folder(name: &str) -> Result<PathBuf> {
 /// Copies a pack into the site and returns its entry for `packs.json`.
 fn add_pack(pack: &Path, site: &Path) -> Result<Value> {
     let bytes = fs::read(pack)?;
-    let name = pack.file_stem().unwrap_or_default().to_string_lossy();
-    let file = format!("{name}.restyle");
-    fs::write(site.join(&file), &bytes)?;
-    let sha256 = format!("{:x}", Sha256::digest(&bytes));
-    Ok(json!({ "file": file, "sha256": sha256, "bytes": bytes.len(), "name": name }))
+    let card: Value =
+        serde_json::from_slice(SafeTensors::deserialize(&bytes)?.tensor("card")?.data())?;
+    let file = pack.file_name().unwrap_or_default().to_string_lossy();
+    fs::write(site.join(&*file), &bytes)?;
+    Ok(json!({
+        "file": file,
+        "sha256": format!("{:x}", Sha256::digest(&bytes)),
+        "bytes": bytes.len(),
+        "name": card["name"],
+        "styles": card["styles"],
+    }))
 }
 
 /// Heads the service worker with the files to keep and their hash: any change to them is a new release.

@@ -1,0 +1,31 @@
+//! The text that the editor opens with.
+
+use restyle_core::Card;
+
+const SAMPLES_SHOWN: usize = 3;
+
+const COMPLAINT: &str = "We came for lunch on Sunday. The soup was terrible, and the waiter was rude. \
+The prices are too high. I will never come back.";
+const PRAISE: &str = "We came for lunch on Sunday. The soup was delicious, and the waiter was friendly. \
+The prices are great. I will definitely come back.";
+
+/// A text that the pack should have something to say about when asked for the style `to`.
+pub fn example(card: &Card, to: &str) -> String {
+    match (card.name.to_lowercase().contains("sentiment"), to) {
+        (true, "positive") => COMPLAINT.to_owned(),
+        (true, "negative") => PRAISE.to_owned(),
+        _ => {
+            let mut samples: Vec<_> = card
+                .samples
+                .iter()
+                .filter(|sample| sample.to == to)
+                .collect();
+            samples.sort_by_key(|sample| sample.before == sample.after);
+            let sentences = samples
+                .iter()
+                .take(SAMPLES_SHOWN)
+                .map(|sample| sample.before.as_str());
+            sentences.collect::<Vec<_>>().join("\n\n")
+        }
+    }
+}
