@@ -2,6 +2,7 @@
 
 mod bench;
 mod cuda;
+mod npm;
 mod process;
 mod serve;
 mod setup;
@@ -23,6 +24,8 @@ enum Task {
     },
     /// Build the editor: its code in web/dist, and with the shipped packs in target/site
     Site,
+    /// Build the npm package and pack it in target/npm
+    Npm,
     /// Run every check, or the ones named
     Test {
         steps: Vec<test::Step>,
@@ -42,6 +45,7 @@ fn main() -> Result<()> {
     match Task::parse() {
         Task::Demo { port } => serve::serve(&site::build()?, port),
         Task::Site => site::build().map(|site| println!("{}", site.display())),
+        Task::Npm => npm::pack().map(|tarball| println!("{}", tarball.display())),
         Task::Test { cuda: true, .. } => cuda::test(),
         Task::Test { steps, .. } => test::run(&steps),
         Task::Cuda(task) => cuda::run(task),

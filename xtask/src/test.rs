@@ -10,7 +10,7 @@ use clap::ValueEnum;
 use crate::process::{Run, command};
 use crate::setup::wasm::{PROFILE, TARGET, Toolchain};
 use crate::setup::{node, python, system};
-use crate::site;
+use crate::{npm, site};
 
 /// Selecting both crates gives their dependencies the features that the page's build gives them.
 const WASM_CRATES: [&str; 4] = ["--package", "restyle-core", "--package", "restyle-web"];
@@ -30,7 +30,7 @@ pub enum Step {
     Wasm,
     /// eslint and tsc
     Typescript,
-    /// The real page in Chromium and Firefox
+    /// The real page in Chromium and Firefox, and the npm package in Node and Vite
     Browser,
 }
 
@@ -115,9 +115,7 @@ fn wasm_tests() -> Result<()> {
 }
 
 fn lint_typescript() -> Result<()> {
-    // The scripts import the modules that wasm-bindgen writes, and are checked against their types.
-    site::build_code()?;
-    node::tool("tsc")?.arg("--build").run()?;
+    node::tool("tsc")?.run()?;
     node::tool("eslint")?.args(["--max-warnings", "0"]).run()
 }
 
@@ -128,6 +126,7 @@ fn browser_tests() -> Result<()> {
         .args(["build", "--release", "--workspace"])
         .run()?;
     node::tool("playwright")?
+        .env("NPM_TARBALL", npm::pack()?)
         .env("CHROMIUM", system::CHROMIUM.find_or_install()?)
         .env("FIREFOX", system::FIREFOX.find_or_install()?)
         .args(["test", "--config", "tests/browser"])
