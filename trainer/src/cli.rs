@@ -19,6 +19,10 @@ pub struct Cli {
 enum Command {
     /// Learn a pack from piles of text
     Train(commands::train::Args),
+    /// Rewrite a file or standard input in another style
+    Transfer(commands::transfer::Args),
+    /// Show a pack's styles, source, licence and scores
+    Info(commands::info::Args),
     /// Print a completion script for a shell
     Completions(commands::completions::Args),
 }
@@ -27,6 +31,8 @@ impl Command {
     fn run(self) -> anyhow::Result<ExitCode> {
         match self {
             Self::Train(args) => commands::train::run(args),
+            Self::Transfer(args) => commands::transfer::run(args),
+            Self::Info(args) => commands::info::run(args),
             Self::Completions(args) => commands::completions::run(args),
         }
     }
@@ -51,7 +57,7 @@ pub fn main() -> ExitCode {
 }
 
 /// Whether the reader of our output has gone, as `head` does once it has enough.
-fn is_closed_pipe(error: &anyhow::Error) -> bool {
+pub(crate) fn is_closed_pipe(error: &anyhow::Error) -> bool {
     error
         .chain()
         .any(|cause| io_kind(cause) == Some(io::ErrorKind::BrokenPipe))

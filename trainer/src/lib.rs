@@ -9,6 +9,7 @@ pub mod config;
 pub mod corpus;
 pub mod critics;
 pub mod model;
+pub mod packs;
 pub mod ranks;
 pub mod recipe;
 pub mod run;

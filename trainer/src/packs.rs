@@ -1,0 +1,72 @@
+//! Opens packs, from files and from this binary, and makes what they say safe to print.
+
+use std::fs::File;
+use std::io::Read;
+use std::path::Path;
+
+use anyhow::{Context, Result, anyhow, ensure};
+use restyle_core::pack::MAX_PACK_BYTES;
+use restyle_core::{Error, Pack};
+
+/// The bytes of each pack in `static/`.
+static SHIPPED: &[&[u8]] = include!(concat!(env!("OUT_DIR"), "/shipped.rs"));
+
+/// Opens a pack file. One past the size limit is refused before it is read.
+pub fn open(path: &Path) -> Result<Pack> {
+    let read = || {
+        let file = File::open(path).context("cannot be opened")?;
+        let (length, limit) = (file.metadata()?.len(), MAX_PACK_BYTES);
+        ensure!(length <= limit as u64, Error::TooLarge { limit });
+        // A pipe or a device has no length to go by.
+        let mut bytes = Vec::with_capacity(length as usize);
+        file.take(limit as u64 + 1)
+            .read_to_end(&mut bytes)
+            .context("cannot be read")?;
+        Pack::from_bytes(&bytes).map_err(printable_error)
+    };
+    read().with_context(|| path.display().to_string())
+}
+
+/// The packs in this binary, each opened when it is reached.
+pub fn shipped() -> Result<impl Iterator<Item = Result<Pack>>> {
+    ensure!(
+        !SHIPPED.is_empty(),
+        "this build of restyle holds no packs; name a .restyle file, or build with the `shipped` feature"
+    );
+    Ok(SHIPPED.iter().map(|bytes| Ok(Pack::from_bytes(bytes)?)))
+}
+
+/// The first pack in this binary that can write `style`.
+pub fn shipped_with(style: &str) -> Result<Pack> {
+    let mut known = Vec::new();
+    for pack in shipped()? {
+        let pack = pack?;
+        if pack.rewriter(style).is_ok() {
+            return Ok(pack);
+        }
+        known.extend_from_slice(&pack.card().styles);
+    }
+    Err(anyhow!(
+        "no shipped pack has the style {style:?}; choose one of: {}, or name a pack of your own with --pack",
+        known.join(", ")
+    ))
+}
+
+/// An error whose message may quote a pack.
+pub fn printable_error(error: Error) -> anyhow::Error {
+    anyhow!(printable(&error.to_string()))
+}
+
+/// `text` on one line, with whatever could steer a terminal written as a JSON escape.
+pub fn printable(text: &str) -> String {
+    let mut safe = String::with_capacity(text.len());
+    for c in text.chars() {
+        let reorders = matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
+        if c.is_control() || reorders {
+            safe.push_str(&format!("\\u{:04x}", u32::from(c)));
+        } else {
+            safe.push(c);
+        }
+    }
+    safe
+}
