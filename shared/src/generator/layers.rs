@@ -1,82 +1,8 @@
 //! T5's layers, each adding its result to the rows of the residual stream.
 
-use super::{Slot, T5Config, WeightSource};
-use crate::Error;
-use crate::kernels::{Matrix, Rows, float};
+use std::ops::Range;
 
-/// Reads layers by name from tensors whose shapes were checked.
-pub(super) struct Loader<'a> {
-    config: &'a T5Config,
-    source: &'a dyn WeightSource,
-    slots: Vec<Slot>,
-}
-
-impl<'a> Loader<'a> {
-    pub fn new(config: &'a T5Config, source: &'a dyn WeightSource) -> Result<Self, Error> {
-        Ok(Self {
-            config,
-            source,
-            slots: source.checked_slots(config)?,
-        })
-    }
-
-    fn slot(&self, name: &str) -> &Slot {
-        let named = |slot: &&Slot| slot.name.strip_suffix(".weight") == Some(name);
-        self.slots
-            .iter()
-            .find(named)
-            .expect("the layout lists every tensor that a layer reads")
-    }
-
-    pub fn matrix(&self, name: &str) -> Result<Matrix, Error> {
-        let slot = self.slot(name);
-        Matrix::quantize(slot.shape[0], slot.shape[1], |start, out| {
-            self.source.read(slot, start, out)
-        })
-    }
-
-    pub fn norm(&self, name: &str) -> Result<Norm, Error> {
-        let weights = self.source.read_all(self.slot(name))?;
-        Ok(Norm {
-            weights,
-            epsilon: self.config.layer_norm_epsilon,
-        })
-    }
-
-    pub fn attention(&self, layer: &str, kind: &str) -> Result<Attention, Error> {
-        let matrix = |name: &str| self.matrix(&format!("{layer}.{kind}.{name}"));
-        Ok(Attention {
-            norm: self.norm(&format!("{layer}.layer_norm"))?,
-            query: matrix("q")?,
-            key: matrix("k")?,
-            value: matrix("v")?,
-            output: matrix("o")?,
-            heads: self.config.num_heads,
-        })
-    }
-
-    pub fn feed_forward(&self, layer: &str) -> Result<FeedForward, Error> {
-        let matrix = |name: &str| self.matrix(&format!("{layer}.DenseReluDense.{name}"));
-        let gated = self.config.is_gated();
-        Ok(FeedForward {
-            norm: self.norm(&format!("{layer}.layer_norm"))?,
-            gate: gated.then(|| matrix("wi_0")).transpose()?,
-            up: matrix(if gated { "wi_1" } else { "wi" })?,
-            down: matrix("wo")?,
-        })
-    }
-
-    pub fn position_bias(&self, stack: &str) -> Result<PositionBias, Error> {
-        let name = format!("{stack}.block.0.layer.0.SelfAttention.relative_attention_bias");
-        let reach = self.config.relative_attention_max_distance;
-        let bucket = |key| self.config.position_bucket(reach, key, stack == "encoder");
-        Ok(PositionBias {
-            weights: self.source.read_all(self.slot(&name))?,
-            buckets: (0..=2 * reach).map(bucket).collect(),
-            heads: self.config.num_heads,
-        })
-    }
-}
+use crate::kernels::{Matrix, ReluMatrix, Rows, float};
 
 /// The rows on their way through a stack, with the buffers that layers share. All are reused.
 #[derive(Default)]
@@ -89,6 +15,7 @@ pub(super) struct Stream {
     second: Vec<f32>,
     scores: Vec<f32>,
     seen: Vec<usize>,
+    positive: Vec<u32>,
 }
 
 /// The first `len` values of a buffer that never shrinks. They hold whatever was there.
@@ -117,7 +44,7 @@ impl Stream {
 
 pub(super) struct Norm {
     pub weights: Vec<f32>,
-    epsilon: f32,
+    pub epsilon: f32,
 }
 
 impl Norm {
@@ -128,10 +55,10 @@ impl Norm {
 
 pub(super) struct PositionBias {
     /// `[buckets, heads]`.
-    weights: Vec<f32>,
+    pub weights: Vec<f32>,
     /// The bucket for each key, with the query in the middle. Farther keys share the end buckets.
-    buckets: Vec<usize>,
-    heads: usize,
+    pub buckets: Vec<usize>,
+    pub heads: usize,
 }
 
 impl PositionBias {
@@ -156,16 +83,16 @@ pub(super) struct Cache {
 
 pub(super) struct Attention {
     pub norm: Norm,
-    query: Matrix,
-    key: Matrix,
-    value: Matrix,
-    output: Matrix,
-    heads: usize,
+    pub query: Matrix,
+    pub key: Matrix,
+    pub value: Matrix,
+    pub output: Matrix,
+    pub heads: usize,
 }
 
 impl Attention {
     /// Stores the keys and values of `input` as the cache's `rows`.
-    pub fn remember(&self, input: &Rows, cache: &mut Cache, rows: std::ops::Range<usize>) {
+    pub fn remember(&self, input: &Rows, cache: &mut Cache, rows: Range<usize>) {
         let (start, end) = (
             rows.start * self.key.outputs(),
             rows.end * self.key.outputs(),
@@ -210,11 +137,15 @@ impl Attention {
 }
 
 pub(super) struct FeedForward {
-    norm: Norm,
-    /// Present for gated GELU, absent for ReLU.
-    gate: Option<Matrix>,
-    up: Matrix,
-    down: Matrix,
+    pub norm: Norm,
+    pub up: Matrix,
+    pub finish: Finish,
+}
+
+/// The activation, and the way back down to the residual stream.
+pub(super) enum Finish {
+    Relu(ReluMatrix),
+    GatedGelu { gate: Matrix, down: Matrix },
 }
 
 impl FeedForward {
@@ -223,15 +154,19 @@ impl FeedForward {
         let len = stream.normalize(&self.norm) * width;
         let hidden = room(&mut stream.second, len);
         self.up.apply(&stream.input, hidden);
-        if let Some(gate) = &self.gate {
-            let gates = room(&mut stream.first, len);
-            gate.apply(&stream.input, gates);
-            float::gate_by_gelu(hidden, gates);
-            stream.input.fill(hidden, width);
-        } else {
-            float::relu(hidden);
-            stream.input.fill_sparse(hidden, width);
+        match &self.finish {
+            Finish::Relu(down) => {
+                let product = room(&mut stream.first, stream.residual.len());
+                down.apply(hidden, &mut stream.positive, product);
+                float::add(&mut stream.residual, product);
+            }
+            Finish::GatedGelu { gate, down } => {
+                let gates = room(&mut stream.first, len);
+                gate.apply(&stream.input, gates);
+                float::gate_by_gelu(hidden, gates);
+                stream.input.fill(hidden, width);
+                stream.add_product(down);
+            }
         }
-        stream.add_product(&self.down);
     }
 }

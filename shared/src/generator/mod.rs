@@ -8,7 +8,10 @@ mod config;
 mod greedy;
 mod layers;
 mod layout;
+mod loader;
 mod prediction;
+#[cfg(test)]
+mod reference_tests;
 mod sample;
 mod t5;
 #[cfg(test)]
@@ -18,6 +21,7 @@ pub(crate) mod toy;
 mod tree;
 
 pub use config::{T5Config, Tensor32, Weights};
+pub use greedy::Request;
 pub(crate) use layout::{Slot, WeightSource};
 pub use t5::T5;
 

@@ -3,11 +3,18 @@
 use std::ops::Range;
 use std::sync::Mutex;
 
-use super::layers::{Attention, Cache, FeedForward, Loader, Norm, PositionBias, Stream, room};
+use super::layers::{Attention, Cache, FeedForward, Norm, PositionBias, Stream, room};
+use super::loader::Loader;
 use super::tree::{Tree, Workspace};
-use super::{Generator, Reading, START, T5Config, WeightSource, Weights};
+use super::{
+    Generator, Hypothesis, Reading, Request, START, T5Config, WeightSource, Weights, greedy,
+};
 use crate::kernels::Matrix;
 use crate::{Error, pack};
+
+/// The most sources in one encoder pass: enough to hide the fetching of weights, and few enough
+/// for their activations to stay in the cache.
+const PASS_SOURCES: usize = 4;
 
 /// A T5 with 8-bit weights.
 pub struct T5 {
@@ -47,15 +54,16 @@ impl<Block> Stack<Block> {
     }
 }
 
-/// What the passes over one source leave behind.
+/// What the passes over some sources leave behind.
 #[derive(Default)]
 pub(super) struct State {
     pub stream: Stream,
     /// The decoder's normalized output for each of its rows, `[rows, d_model]`.
     pub outputs: Vec<f32>,
-    source_len: usize,
+    /// The rows of each source in the caches of the sources.
+    spans: Vec<Range<usize>>,
     encoder_cache: Cache,
-    /// For each decoder block, the caches of its own rows and of the source.
+    /// For each decoder block, the caches of its own rows and of the sources.
     decoder_caches: Vec<(Cache, Cache)>,
 }
 
@@ -107,6 +115,11 @@ impl T5 {
         &self.config
     }
 
+    /// What [`Reading::greedy`] gives for each request. Together they fetch the weights less often.
+    pub fn greedy_batch(&self, requests: &[Request]) -> Vec<Hypothesis> {
+        greedy::decode_batch(self, requests)
+    }
+
     pub(super) fn head(&self) -> &Matrix {
         self.head.as_ref().unwrap_or(&self.embedding)
     }
@@ -122,46 +135,63 @@ impl T5 {
         }
     }
 
-    /// Runs the encoder and leaves its keys and values for each decoder block.
-    pub(super) fn encode(&self, source: &[u32], state: &mut State) {
+    /// Runs the encoder, and leaves the sources' keys and values for each decoder block.
+    pub(super) fn encode(&self, sources: &[&[u32]], state: &mut State) {
+        state.spans.clear();
+        state
+            .decoder_caches
+            .resize_with(self.decoder.blocks.len(), Default::default);
+        for pass in sources.chunks(PASS_SOURCES) {
+            self.encode_more(pass, state);
+        }
+    }
+
+    fn encode_more(&self, sources: &[&[u32]], state: &mut State) {
         let State {
             stream,
+            spans,
             encoder_cache: cache,
             decoder_caches,
             ..
         } = state;
-        let all = 0..source.len();
-        self.embed(source.iter().copied(), stream);
+        let first = spans.last().map_or(0, |span| span.end);
+        let mut end = first;
+        for source in sources {
+            spans.push(end..end + source.len());
+            end += source.len();
+        }
+        self.embed(sources.iter().copied().flatten().copied(), stream);
         for (attention, feed_forward) in &self.encoder.blocks {
             stream.normalize(&attention.norm);
-            attention.remember(&stream.input, cache, all.clone());
+            attention.remember(&stream.input, cache, 0..end - first);
             attention.apply(stream, cache, Some(&self.encoder.bias), |row, seen| {
-                seen.extend(all.clone());
-                row
+                let span = &spans[spans.partition_point(|span| span.end <= first + row)];
+                seen.extend(span.start - first..span.end - first);
+                first + row - span.start
             });
             feed_forward.apply(stream);
         }
         stream.normalize(&self.encoder.norm);
-        decoder_caches.resize_with(self.decoder.blocks.len(), Default::default);
         for ((_, cross, _), (_, cache)) in self.decoder.blocks.iter().zip(decoder_caches) {
-            cross.remember(&stream.input, cache, all.clone());
+            cross.remember(&stream.input, cache, first..end);
         }
-        state.source_len = source.len();
     }
 
     /// Runs the decoder on new `rows`, which follow all earlier ones.
     /// `path(row, seen)` lists the rows from the start token to `row` itself.
+    /// `source(row)` is the index of the source that it attends to.
     pub(super) fn decode(
         &self,
         rows: Range<usize>,
         token: impl Fn(usize) -> u32,
+        source: impl Fn(usize) -> usize,
         path: impl Fn(usize, &mut Vec<usize>),
         state: &mut State,
     ) {
         let State {
             stream,
             outputs,
-            source_len,
+            spans,
             decoder_caches,
             ..
         } = state;
@@ -176,7 +206,7 @@ impl T5 {
             });
             stream.normalize(&cross.norm);
             cross.apply(stream, source_cache, None, |row, seen| {
-                seen.extend(0..*source_len);
+                seen.extend(spans[source(rows.start + row)].clone());
                 row
             });
             feed_forward.apply(stream);
@@ -189,6 +219,6 @@ impl T5 {
 
 impl Generator for T5 {
     fn read(&self, source: &[u32]) -> Box<dyn Reading + '_> {
-        Box::new(Tree::new(self, source))
+        Box::new(Tree::new(self, &[source]))
     }
 }

@@ -5,7 +5,7 @@ use rand_chacha::ChaCha8Rng;
 #[cfg(target_arch = "wasm32")]
 use wasm_bindgen_test::wasm_bindgen_test as test;
 
-use super::{END, Generator, Hypothesis, T5, T5Config, toy};
+use super::{END, Generator, Hypothesis, Request, T5, T5Config, toy};
 
 const SOURCE: &[u32] = &[5, 9, 2, 17, 9, 3, END];
 
@@ -47,6 +47,28 @@ fn no_draft_changes_the_greedy_output() {
                 "draft {draft:?}"
             );
         }
+    }
+}
+
+#[test]
+fn a_batch_gives_what_its_sources_give_alone() {
+    let long: Vec<u32> = (0..40).map(|place| place * 7 % 21).collect();
+    let request = |index: usize| {
+        let source = &long[index..][..index * 5 % 17];
+        Request {
+            source,
+            draft: source,
+            limit: index * 3 % 20,
+        }
+    };
+    let requests: Vec<_> = (0..14).map(request).collect();
+    for model in models() {
+        let alone = |request: &Request| model.read(request.source).greedy(&[], request.limit);
+        assert_eq!(
+            model.greedy_batch(&requests),
+            requests.iter().map(alone).collect::<Vec<_>>()
+        );
+        assert_eq!(model.greedy_batch(&[]), []);
     }
 }
 

@@ -1,4 +1,4 @@
-//! The prefixes decoded for one source, as a tree in which each is computed once.
+//! The prefixes decoded for a source, as a tree in which each is computed once.
 //!
 //! A node is a prefix, and its index is its row in the decoder's caches. Adding nodes costs nothing
 //! until a prediction is needed; then all new ones go through the decoder in one pass.
@@ -11,18 +11,32 @@ use super::prediction::Prediction;
 use super::t5::State;
 use super::{END, Hypothesis, Reading, START, T5, beam, greedy, sample};
 
-/// The empty prefix.
+/// The empty prefix. With several sources, each has the root of its own index.
 pub(super) const ROOT: usize = 0;
 
 /// The most rows in one pass, which bounds the buffers and keeps them in the processor's cache.
-const PASS_ROWS: usize = 24;
+const PASS_ROWS: usize = 36;
 
 struct Node {
+    source: usize,
     parent: Option<usize>,
     token: u32,
     last_child: Option<usize>,
     elder_sibling: Option<usize>,
     prediction: Option<Prediction>,
+}
+
+impl Node {
+    fn new(source: usize, parent: Option<usize>, token: u32) -> Self {
+        Self {
+            source,
+            parent,
+            token,
+            last_child: None,
+            elder_sibling: None,
+            prediction: None,
+        }
+    }
 }
 
 /// All of a tree's memory. It is reused, so decoding allocates only while it sets a new record.
@@ -51,19 +65,13 @@ pub(super) struct Tree<'a> {
 }
 
 impl<'a> Tree<'a> {
-    pub fn new(model: &'a T5, source: &[u32]) -> Self {
+    pub fn new(model: &'a T5, sources: &[&[u32]]) -> Self {
         let spare = model.spare.lock().ok().and_then(|mut spare| spare.pop());
         let mut work = spare.unwrap_or_default();
-        model.encode(source, &mut work.state);
+        model.encode(sources, &mut work.state);
         work.nodes.clear();
-        let root = Node {
-            parent: None,
-            token: START,
-            last_child: None,
-            elder_sibling: None,
-            prediction: None,
-        };
-        work.nodes.push(root);
+        work.nodes
+            .extend((0..sources.len()).map(|source| Node::new(source, None, START)));
         Self {
             model,
             work,
@@ -86,13 +94,10 @@ impl<'a> Tree<'a> {
             let nodes = &mut self.work.nodes;
             let child = nodes.len();
             let elder_sibling = nodes[parent].last_child.replace(child);
-            let parent = Some(parent);
+            let node = Node::new(nodes[parent].source, Some(parent), token);
             nodes.push(Node {
-                parent,
-                token,
-                last_child: None,
                 elder_sibling,
-                prediction: None,
+                ..node
             });
             child
         })
@@ -153,8 +158,13 @@ impl<'a> Tree<'a> {
         while self.decoded < nodes.len() {
             let rows = self.decoded..nodes.len().min(self.decoded + PASS_ROWS);
             self.decoded = rows.end;
-            self.model
-                .decode(rows, |node| nodes[node].token, path, state);
+            self.model.decode(
+                rows,
+                |node| nodes[node].token,
+                |node| nodes[node].source,
+                path,
+                state,
+            );
         }
     }
 

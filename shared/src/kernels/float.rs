@@ -126,17 +126,6 @@ pub fn add(sums: &mut [f32], terms: &[f32]) {
     );
 }
 
-pub fn relu(values: &mut [f32]) {
-    vectorized(
-        #[inline(always)]
-        || {
-            values
-                .iter_mut()
-                .for_each(|value| *value = larger(0.0, *value))
-        },
-    );
-}
-
 /// Multiplies each value by the GELU (in its tanh form) of its gate.
 pub fn gate_by_gelu(values: &mut [f32], gates: &[f32]) {
     const TWICE_ROOT_OF_2_OVER_PI: f32 = 1.595_769;

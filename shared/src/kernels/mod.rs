@@ -10,6 +10,7 @@ mod matrix;
 mod neon;
 mod plain;
 mod rows;
+mod sparse;
 #[cfg(test)]
 mod tests;
 mod tiling;
@@ -20,6 +21,7 @@ mod x86_64;
 
 pub use matrix::{MAX_INPUTS, Matrix};
 pub use rows::Rows;
+pub use sparse::ReluMatrix;
 
 /// A matrix multiplication that this processor can run.
 #[derive(Clone, Copy)]

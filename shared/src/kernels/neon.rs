@@ -5,8 +5,8 @@ use std::mem::transmute;
 
 use super::Kernel;
 use super::matrix::Strip;
-use super::rows::{Entry, Pair, lane};
-use super::tiling::{Sums, Tiles, multiply};
+use super::rows::{Pair, lane};
+use super::tiling::{Ahead, Sums, Tiles, multiply};
 
 pub(super) const KERNEL: Kernel = Kernel {
     name: "neon",
@@ -21,7 +21,7 @@ impl Tiles for Neon {
 
     #[inline]
     #[target_feature(enable = "neon")]
-    unsafe fn dense<const R: usize>(strips: &[Strip], rows: [&[Pair]; R]) -> [Sums; R] {
+    unsafe fn dense<const R: usize>(strips: &[Strip], rows: [&[Pair]; R], _: Ahead) -> [Sums; R] {
         let mut sums = [[vdupq_n_s32(0); 4]; R];
         for (index, strip) in strips.iter().enumerate() {
             let weights = widen(strip);
@@ -32,18 +32,6 @@ impl Tiles for Neon {
             }
         }
         sums.map(lanes)
-    }
-
-    #[inline]
-    #[target_feature(enable = "neon")]
-    unsafe fn sparse(strips: &[Strip], entries: &[Entry]) -> Sums {
-        let mut sums = [vdupq_n_s32(0); 4];
-        for entry in entries {
-            // SAFETY: each entry's index names a strip.
-            let strip = unsafe { strips.get_unchecked(entry.index as usize) };
-            accumulate(&mut sums, widen(strip), &entry.pair);
-        }
-        lanes(sums)
     }
 }
 

@@ -2,8 +2,8 @@
 
 use super::Kernel;
 use super::matrix::{PANEL, Strip};
-use super::rows::{Entry, Pair};
-use super::tiling::{Sums, Tiles, multiply};
+use super::rows::Pair;
+use super::tiling::{Ahead, Sums, Tiles, multiply};
 
 pub(super) const KERNEL: Kernel = Kernel {
     name: "plain",
@@ -15,15 +15,8 @@ struct Plain;
 impl Tiles for Plain {
     const ROWS: usize = 1;
 
-    unsafe fn dense<const R: usize>(strips: &[Strip], rows: [&[Pair]; R]) -> [Sums; R] {
+    unsafe fn dense<const R: usize>(strips: &[Strip], rows: [&[Pair]; R], _: Ahead) -> [Sums; R] {
         rows.map(|row| strips.iter().zip(row).fold([0; PANEL], add_products))
-    }
-
-    unsafe fn sparse(strips: &[Strip], entries: &[Entry]) -> Sums {
-        let terms = entries
-            .iter()
-            .map(|entry| (&strips[entry.index as usize], &entry.pair));
-        terms.fold([0; PANEL], add_products)
     }
 }
 

@@ -8,13 +8,6 @@ use super::vectorized;
 /// Two neighbouring inputs.
 pub(super) type Pair = [i16; 2];
 
-/// A pair that is not zero, and its place in its row.
-#[derive(Clone, Copy, Default)]
-pub(super) struct Entry {
-    pub index: u32,
-    pub pair: Pair,
-}
-
 /// Quantized rows. Refilling them reuses their memory.
 #[derive(Default)]
 pub struct Rows {
@@ -22,9 +15,6 @@ pub struct Rows {
     /// `[rows, pairs]`, padded with a zero if the width is odd.
     pairs: Vec<Pair>,
     scales: Vec<f32>,
-    entries: Vec<Entry>,
-    /// Where each row's entries start, and the last row's end. Empty unless the rows are sparse.
-    bounds: Vec<usize>,
 }
 
 impl Rows {
@@ -34,36 +24,12 @@ impl Rows {
         self.width = width;
         self.pairs.resize(count * pairs, [0; 2]);
         self.scales.clear();
-        self.bounds.clear();
         // The highest level at which a sum of `width` products with ±127 fits 32 bits.
         let top = (i32::MAX as usize / (127 * width)).min(i16::MAX as usize) as f32;
         for (row, pairs) in values.chunks_exact(width).zip(self.pairs.chunks_mut(pairs)) {
             let levels = pairs.as_flattened_mut();
             levels[width..].fill(0);
             self.scales.push(quantize_row(row, top, levels));
-        }
-    }
-
-    /// As [`Rows::fill`], for values that may be mostly zero, as they are after a ReLU.
-    /// If they are, products skip the zeros, and their results stay the same.
-    pub fn fill_sparse(&mut self, values: &[f32], width: usize) {
-        self.fill(values, width);
-        if self.entries.len() < self.pairs.len() {
-            self.entries.resize(self.pairs.len(), Entry::default());
-        }
-        let mut count = 0;
-        self.bounds.push(0);
-        for row in self.pairs.chunks(width.div_ceil(2)) {
-            for (index, &pair) in (0..).zip(row) {
-                // A branch here would be mispredicted, so write always and advance sometimes.
-                self.entries[count] = Entry { index, pair };
-                count += usize::from(pair != [0; 2]);
-            }
-            self.bounds.push(count);
-        }
-        // An entry costs about twice as much as a pair in a dense tile.
-        if count * 2 > self.pairs.len() {
-            self.bounds.clear();
         }
     }
 
@@ -75,10 +41,6 @@ impl Rows {
         self.width
     }
 
-    pub(super) fn is_sparse(&self) -> bool {
-        !self.bounds.is_empty()
-    }
-
     #[inline(always)]
     pub(super) fn scale(&self, row: usize) -> f32 {
         self.scales[row]
@@ -88,11 +50,6 @@ impl Rows {
     pub(super) fn pairs(&self, row: usize) -> &[Pair] {
         let pairs = self.width.div_ceil(2);
         &self.pairs[row * pairs..][..pairs]
-    }
-
-    #[inline(always)]
-    pub(super) fn entries(&self, row: usize) -> &[Entry] {
-        &self.entries[self.bounds[row]..self.bounds[row + 1]]
     }
 }
 

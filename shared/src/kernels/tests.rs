@@ -5,7 +5,7 @@ use std::convert::Infallible;
 #[cfg(target_arch = "wasm32")]
 use wasm_bindgen_test::wasm_bindgen_test as test;
 
-use super::{Kernel, MAX_INPUTS, Matrix, Rows, float, plain};
+use super::{Kernel, MAX_INPUTS, Matrix, ReluMatrix, Rows, float, plain};
 
 /// Values in -1..1 from a linear congruential generator.
 fn noise(count: usize, seed: u32) -> Vec<f32> {
@@ -64,24 +64,18 @@ fn a_vector_kernel_is_built_in() {
 }
 
 #[test]
-fn skipping_zeros_changes_nothing() {
-    let matrix = matrix(&noise(35 * 301, 3), 301);
-    let mut values: Vec<f32> = noise(7 * 301, 4)
-        .iter()
-        .map(|x| (x - 0.8).max(0.0))
-        .collect();
-    values[301..602].fill(0.0);
-    let mut sparse = Rows::default();
-    sparse.fill_sparse(&values, 301);
-    assert!(sparse.is_sparse());
-    let expected = product(plain::KERNEL, &matrix, &dense(&values, 301));
-    for kernel in Kernel::available() {
-        assert_eq!(
-            product(kernel, &matrix, &sparse),
-            expected,
-            "{}",
-            kernel.name
-        );
+fn skipping_negative_inputs_is_a_relu() {
+    for (outputs, inputs) in SHAPES {
+        let matrix = matrix(&noise(outputs * inputs, 3), inputs);
+        let mut values: Vec<f32> = noise(5 * inputs, 4).iter().map(|x| x - 0.5).collect();
+        values[inputs..2 * inputs].fill(-1.0);
+        let mut found = vec![f32::NAN; 5 * outputs];
+        ReluMatrix::new(&matrix).apply(&values, &mut Vec::new(), &mut found);
+        let positive: Vec<f32> = values.iter().map(|x| x.max(0.0)).collect();
+        let expected = product(plain::KERNEL, &matrix, &dense(&positive, inputs));
+        for (found, expected) in found.iter().zip(expected) {
+            assert!((found - expected).abs() < 5e-4, "{inputs}×{outputs}");
+        }
     }
 }
 

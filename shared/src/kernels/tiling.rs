@@ -3,11 +3,20 @@
 use std::array;
 
 use super::matrix::{PANEL, Strip};
-use super::rows::{Entry, Pair};
+use super::rows::Pair;
 use super::{Matrix, Rows};
 
 /// The sums of one row against one panel.
 pub(super) type Sums = [i32; PANEL];
+
+/// Weights to request from memory during a tile, `step` bytes further with each strip.
+/// Weights are too large for the caches, so the tiles of one panel share the fetching of the next.
+#[derive(Clone, Copy)]
+pub(super) struct Ahead {
+    /// It may lie outside the matrix, and must never be read.
+    pub start: *const i8,
+    pub step: usize,
+}
 
 /// The inner loops of one processor.
 pub(super) trait Tiles {
@@ -16,11 +25,11 @@ pub(super) trait Tiles {
 
     /// # Safety
     /// The processor has the kernel's features, and each row has a pair for each strip.
-    unsafe fn dense<const R: usize>(strips: &[Strip], rows: [&[Pair]; R]) -> [Sums; R];
-
-    /// # Safety
-    /// The processor has the kernel's features, and each entry's index names a strip.
-    unsafe fn sparse(strips: &[Strip], entries: &[Entry]) -> Sums;
+    unsafe fn dense<const R: usize>(
+        strips: &[Strip],
+        rows: [&[Pair]; R],
+        ahead: Ahead,
+    ) -> [Sums; R];
 }
 
 /// Writes `rows × matrixᵀ` to `out`. Each panel is fetched from memory once, for all rows.
@@ -30,6 +39,16 @@ pub(super) trait Tiles {
 #[inline(always)]
 pub(super) unsafe fn multiply<T: Tiles>(matrix: &Matrix, rows: &Rows, out: &mut [f32]) {
     let (count, outputs) = (rows.len(), matrix.outputs());
+    if count == 0 {
+        return;
+    }
+    // Tiles are of even height, since a last tile of one row would be slow: 13 is 5 + 4 + 4.
+    let tiles = count.div_ceil(T::ROWS);
+    let (low, taller, step) = (
+        count / tiles,
+        count % tiles,
+        size_of::<Strip>().div_ceil(tiles),
+    );
     for panel in 0..outputs.div_ceil(PANEL) {
         let (strips, scales) = matrix.panel(panel);
         let columns = PANEL.min(outputs - panel * PANEL);
@@ -42,29 +61,26 @@ pub(super) unsafe fn multiply<T: Tiles>(matrix: &Matrix, rows: &Rows, out: &mut 
                 Err(_) => out.copy_from_slice(&values[..columns]),
             }
         };
-        if rows.is_sparse() {
-            for row in 0..count {
-                // SAFETY: entries index a row's pairs, of which there is one for each strip.
-                store(row, &unsafe { T::sparse(strips, rows.entries(row)) });
-            }
-            continue;
-        }
-        // Tiles of even height, since a last tile of one row would be slow: 13 is 5 + 4 + 4.
         let mut first = 0;
-        for tiles_left in (1..=count.div_ceil(T::ROWS)).rev() {
-            let height = (count - first).div_ceil(tiles_left);
+        let mut ahead = Ahead {
+            start: strips.as_ptr_range().end.cast(),
+            step,
+        };
+        for tile_index in 0..tiles {
+            let height = low + usize::from(tile_index < taller);
             // SAFETY: the caller vouches for the features and the width.
             unsafe {
                 match height {
-                    1 => tile::<T, 1>(strips, rows, first, &mut store),
-                    2 => tile::<T, 2>(strips, rows, first, &mut store),
-                    3 => tile::<T, 3>(strips, rows, first, &mut store),
-                    4 => tile::<T, 4>(strips, rows, first, &mut store),
-                    5 => tile::<T, 5>(strips, rows, first, &mut store),
-                    _ => tile::<T, 6>(strips, rows, first, &mut store),
+                    1 => tile::<T, 1>(strips, rows, first, ahead, &mut store),
+                    2 => tile::<T, 2>(strips, rows, first, ahead, &mut store),
+                    3 => tile::<T, 3>(strips, rows, first, ahead, &mut store),
+                    4 => tile::<T, 4>(strips, rows, first, ahead, &mut store),
+                    5 => tile::<T, 5>(strips, rows, first, ahead, &mut store),
+                    _ => tile::<T, 6>(strips, rows, first, ahead, &mut store),
                 }
             }
             first += height;
+            ahead.start = ahead.start.wrapping_add(step * strips.len());
         }
     }
 }
@@ -76,10 +92,12 @@ unsafe fn tile<T: Tiles, const R: usize>(
     strips: &[Strip],
     rows: &Rows,
     first: usize,
+    ahead: Ahead,
     store: &mut impl FnMut(usize, &Sums),
 ) {
     // SAFETY: the caller vouches for the features and the width.
-    let sums = unsafe { T::dense::<R>(strips, array::from_fn(|row| rows.pairs(first + row))) };
+    let sums =
+        unsafe { T::dense::<R>(strips, array::from_fn(|row| rows.pairs(first + row)), ahead) };
     for (row, sums) in (first..).zip(&sums) {
         store(row, sums);
     }

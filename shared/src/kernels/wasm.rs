@@ -5,8 +5,8 @@ use std::mem::transmute;
 
 use super::Kernel;
 use super::matrix::Strip;
-use super::rows::{Entry, Pair, lane};
-use super::tiling::{Sums, Tiles, multiply};
+use super::rows::{Pair, lane};
+use super::tiling::{Ahead, Sums, Tiles, multiply};
 
 pub(super) const KERNEL: Kernel = Kernel {
     name: "simd128",
@@ -20,7 +20,7 @@ impl Tiles for Simd128 {
 
     /// Takes half a panel at a time, since a browser on x86-64 has only about 14 registers to give.
     #[inline(never)]
-    unsafe fn dense<const R: usize>(strips: &[Strip], rows: [&[Pair]; R]) -> [Sums; R] {
+    unsafe fn dense<const R: usize>(strips: &[Strip], rows: [&[Pair]; R], _: Ahead) -> [Sums; R] {
         let mut all = [[i32x4_splat(0); 4]; R];
         for quarter in [0, 2] {
             let mut sums = [[i32x4_splat(0); 2]; R];
@@ -38,21 +38,6 @@ impl Tiles for Simd128 {
         }
         all.map(lanes)
     }
-
-    #[inline(never)]
-    unsafe fn sparse(strips: &[Strip], entries: &[Entry]) -> Sums {
-        let mut sums = [i32x4_splat(0); 4];
-        for entry in entries {
-            // SAFETY: each entry's index names a strip.
-            let strip = unsafe { strips.get_unchecked(entry.index as usize) };
-            accumulate(
-                &mut sums,
-                [0, 1, 2, 3].map(|quarter| widen(strip, quarter)),
-                &entry.pair,
-            );
-        }
-        lanes(sums)
-    }
 }
 
 /// The weights of four outputs in 16 bits.
@@ -64,7 +49,7 @@ fn widen(strip: &Strip, quarter: usize) -> v128 {
 }
 
 #[inline(always)]
-fn accumulate<const N: usize>(sums: &mut [v128; N], weights: [v128; N], pair: &Pair) {
+fn accumulate(sums: &mut [v128; 2], weights: [v128; 2], pair: &Pair) {
     let pair = i32x4_splat(lane(pair));
     for (sum, weights) in sums.iter_mut().zip(weights) {
         *sum = i32x4_add(*sum, i32x4_dot_i16x8(weights, pair));

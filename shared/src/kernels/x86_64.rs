@@ -8,8 +8,8 @@ macro_rules! kernel {
             use std::mem::transmute;
 
             use super::super::matrix::Strip;
-            use super::super::rows::{Entry, Pair, lane};
-            use super::super::tiling::{self, Sums, Tiles};
+            use super::super::rows::{Pair, lane};
+            use super::super::tiling::{self, Ahead, Sums, Tiles};
             use super::super::{Kernel, Matrix, Rows};
 
             pub fn detect() -> Option<Kernel> {
@@ -57,9 +57,14 @@ macro_rules! kernel {
 
                 #[inline]
                 $(#[target_feature(enable = $feature)])+
-                unsafe fn dense<const R: usize>(strips: &[Strip], rows: [&[Pair]; R]) -> [Sums; R] {
+                unsafe fn dense<const R: usize>(
+                    strips: &[Strip],
+                    rows: [&[Pair]; R],
+                    ahead: Ahead,
+                ) -> [Sums; R] {
                     let mut sums = [[_mm256_setzero_si256(); 2]; R];
                     for (index, strip) in strips.iter().enumerate() {
+                        _mm_prefetch::<_MM_HINT_T1>(ahead.start.wrapping_add(index * ahead.step));
                         let weights = widen(strip);
                         for row in 0..R {
                             // SAFETY: each row has a pair for each strip.
@@ -68,18 +73,6 @@ macro_rules! kernel {
                         }
                     }
                     sums.map(lanes)
-                }
-
-                #[inline]
-                $(#[target_feature(enable = $feature)])+
-                unsafe fn sparse(strips: &[Strip], entries: &[Entry]) -> Sums {
-                    let mut sums = [_mm256_setzero_si256(); 2];
-                    for entry in entries {
-                        // SAFETY: each entry's index names a strip.
-                        let strip = unsafe { strips.get_unchecked(entry.index as usize) };
-                        accumulate(&mut sums, widen(strip), &entry.pair);
-                    }
-                    lanes(sums)
                 }
             }
         }

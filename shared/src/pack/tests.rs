@@ -238,6 +238,6 @@ fn bytes_and_outputs_are_the_same_on_every_platform() {
     }
     assert_eq!(
         u64::from_be_bytes(*outputs.finalize().last_chunk().unwrap()),
-        3227915857471668661
+        3921691399716347890
     );
 }
