@@ -45,7 +45,9 @@ fn main() -> Result<()> {
     match Task::parse() {
         Task::Demo { port } => serve::serve(&site::build()?, port),
         Task::Site => site::build().map(|site| println!("{}", site.display())),
-        Task::Npm => npm::pack().map(|tarball| println!("{}", tarball.display())),
+        Task::Npm => {
+            npm::pack(&site::build_code()?).map(|tarball| println!("{}", tarball.display()))
+        }
         Task::Test { cuda: true, .. } => cuda::test(),
         Task::Test { steps, .. } => test::run(&steps),
         Task::Cuda(task) => cuda::run(task),

@@ -120,13 +120,13 @@ fn lint_typescript() -> Result<()> {
 }
 
 fn browser_tests() -> Result<()> {
-    site::build()?;
+    let tarball = npm::pack(&site::build()?)?;
     // The tests compare the page with the command.
     command("cargo")
         .args(["build", "--release", "--workspace"])
         .run()?;
     node::tool("playwright")?
-        .env("NPM_TARBALL", npm::pack()?)
+        .env("NPM_TARBALL", tarball)
         .env("CHROMIUM", system::CHROMIUM.find_or_install()?)
         .env("FIREFOX", system::FIREFOX.find_or_install()?)
         .args(["test", "--config", "tests/browser"])

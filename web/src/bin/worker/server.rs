@@ -114,7 +114,9 @@ impl State {
             return Ok(Rc::clone(rewriter));
         }
         // What a rewriter remembers holds at any strength, so one that no job is using is taken over.
-        let idle = rewriters.remove(&to).and_then(|(_, last)| Rc::into_inner(last));
+        let idle = rewriters
+            .remove(&to)
+            .and_then(|(_, last)| Rc::into_inner(last));
         let rewriter = idle.map_or_else(|| self.pack.rewriter(&to), Ok)?;
         let rewriter = Rc::new(rewriter.with_strength(strength));
         rewriters.insert(to, (strength, Rc::clone(&rewriter)));

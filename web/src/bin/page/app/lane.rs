@@ -102,7 +102,12 @@ impl Lane {
 
     /// Whether the suggestions are complete for the text as it stands.
     pub fn is_settled(self) -> bool {
-        self.pack.read().is_some() && self.covered.read().is_none() && self.problem.read().is_none()
+        let is_working = self.loading.read().is_some() || self.covered.read().is_some();
+        self.pack.read().is_some() && !is_working && self.problem.read().is_none()
+    }
+
+    pub fn has_worker(self) -> bool {
+        self.link.read_value().is_some()
     }
 
     /// Drops the job that is due or running. Every change to the text must call this.
@@ -116,7 +121,7 @@ impl Lane {
     /// Has the text rewritten once the user pauses.
     pub fn refresh(self) {
         self.cancel();
-        if self.link.read_value().is_some() && !self.draft.read_untracked().is_too_long() {
+        if self.has_worker() && !self.draft.read_untracked().is_too_long() {
             self.covered.set(Some(0));
             self.set_timer(set_timeout_with_handle(move || self.start(), SETTLE).ok());
         }

@@ -56,8 +56,11 @@ impl Editor {
             let result = load.run(source.clone()).await;
             load.report(None);
             match (result, source) {
-                (Err(message), Source::File(file)) if lane.pack.read_untracked().is_some() => {
+                (Err(message), Source::File(file)) if lane.has_worker() => {
                     self.warn(format!("{}: {message}", file.name()));
+                }
+                (Err(message), Source::Listed(entry)) if lane.has_worker() => {
+                    self.warn(format!("{}: {message}", entry.name));
                 }
                 (Err(message), source) if load.is_latest() => {
                     let retry = if let Source::File(_) = source {

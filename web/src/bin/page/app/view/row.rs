@@ -36,7 +36,8 @@ pub fn SentenceRow(editor: Editor, first: Row, shown: Memo<Vec<Row>>) -> impl In
             .is_some_and(|caret| (span.start..=span.end).contains(&caret))
     };
     let sentence = move || {
-        (finding.track(), choice.track());
+        finding.track();
+        choice.track();
         pieces(marks::changes(&row.read_untracked()))
     };
     let verdict = move || match (decision.get(), finding.read().outcome) {
