@@ -169,7 +169,7 @@ impl Editor {
 
     fn put_example(self) {
         if let Some(pack) = self.main.pack.get_untracked() {
-            let text = example(&pack.card, &self.settings.read_untracked().to);
+            let text = example(&pack, &self.settings.read_untracked().to);
             self.change(|draft| draft.retype(&text));
         }
     }

@@ -1,6 +1,6 @@
 //! The text that the editor opens with.
 
-use restyle_core::Card;
+use super::lane::OpenPack;
 
 const SAMPLES_SHOWN: usize = 3;
 
@@ -10,8 +10,10 @@ const PRAISE: &str = "We came for lunch on Sunday. The soup was delicious, and t
 The prices are great. I will definitely come back.";
 
 /// A text that the pack should have something to say about when asked for the style `to`.
-pub fn example(card: &Card, to: &str) -> String {
-    match (card.name.to_lowercase().contains("sentiment"), to) {
+pub fn example(OpenPack { entry, card }: &OpenPack, to: &str) -> String {
+    let is_shipped = card.name.eq_ignore_ascii_case("sentiment")
+        || entry.file.as_deref() == Some("sentiment.restyle");
+    match (is_shipped, to) {
         (true, "positive") => COMPLAINT.to_owned(),
         (true, "negative") => PRAISE.to_owned(),
         _ => {

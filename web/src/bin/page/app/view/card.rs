@@ -16,7 +16,7 @@ pub fn PackCard(pack: Arc<OpenPack>) -> impl IntoView {
     let scores = card
         .dev_scores
         .iter()
-        .map(|(name, score)| format!("{name} {score:.1}"));
+        .map(|(name, score)| format!("{} {score:.1}", name.replace('_', " ")));
     let facts = [
         ("Styles", card.styles.join(", ")),
         ("Source", card.data.clone()),

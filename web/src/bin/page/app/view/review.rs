@@ -86,7 +86,7 @@ pub fn Review(editor: Editor) -> impl IntoView {
     view! {
         <section class="review">
             <header>
-                <h2>"Suggestions"</h2>
+                <h2>"Review"</h2>
                 <p id="summary" class="aside" role="status">{summary}</p>
                 <div class="actions">
                     <button
