@@ -6,8 +6,8 @@ use crate::text::Hunk;
 
 /// The share of a content word's cost that a function word has.
 const FUNCTION_WORD: f32 = 0.35;
-/// The share of its cost that a word keeps when it is part of a known swap.
-const KNOWN_SWAP: f32 = 0.1;
+/// The share of its cost that a word keeps when it is part of the least and of the most trusted swap.
+const KNOWN_SWAP: (f32, f32) = (0.55, 0.05);
 
 impl Critics {
     fn meaning(&self, word: Key) -> f32 {
@@ -30,7 +30,8 @@ impl Critics {
         let (removed, added) = (&source[hunk.source.clone()], &target[hunk.target.clone()]);
         let mut cost = weights.edit * (removed.len() + added.len()) as f32;
         let mut charge = |word: Key, strength: f32, affinity: Option<f32>| {
-            let unexplained = (1.0 - strength).min(affinity.map_or(1.0, |_| KNOWN_SWAP));
+            let known = |affinity| KNOWN_SWAP.0 + affinity * (KNOWN_SWAP.1 - KNOWN_SWAP.0);
+            let unexplained = (1.0 - strength).min(affinity.map_or(1.0, known));
             cost += weights.content * self.meaning(word) * unexplained;
         };
 

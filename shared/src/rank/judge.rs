@@ -6,9 +6,9 @@ use crate::detect::{Key, StyleId, keys, log_odds, ramp};
 use crate::text::{Hunk, align, is_placeholder, is_punctuation};
 
 /// Log-odds for the target style beyond these earn and lose nothing more, so that piling on strong words does not pay.
-const STYLE_RANGE: (f32, f32) = (-4.0, 3.0);
+const STYLE_RANGE: (f32, f32) = (-3.0, 2.0);
 /// The most that a candidate can gain by reading more smoothly than its source, in nats.
-const MOST_FLUENCY_GAIN: f32 = 2.0;
+const MOST_FLUENCY_GAIN: f32 = 1.0;
 
 /// A rewrite and its score.
 #[derive(Clone, Debug, PartialEq)]
@@ -60,7 +60,7 @@ impl<'a> Judge<'a> {
     /// The classifier alone cannot tell: it also leans on topic, and takes most plain facts for one style.
     pub fn need(&self) -> f32 {
         // Where the whole reads as the target already, only a word that the target next to never uses counts.
-        let doubt = ramp(self.log_odds, -2.0, 1.5);
+        let doubt = ramp(self.log_odds, -0.5, 2.5);
         let in_doubt = |marker: &Active| {
             let exclusive = ramp(marker.found.entry.salience, 3.0, 4.0);
             marker.voice * (1.0 - doubt * (1.0 - exclusive))

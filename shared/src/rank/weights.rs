@@ -30,8 +30,8 @@ impl Default for RankWeights {
     fn default() -> Self {
         Self {
             style: 1.0,
-            marker: 5.0,
-            edit: 0.4,
+            marker: 4.5,
+            edit: 0.5,
             content: 4.0,
             mismatch: 2.0,
             fluency: 0.6,

@@ -1,59 +1,52 @@
-//! Tells style from topic, and pairs each marker with what the other style says in its place.
+//! Tells style from topic, by what the other pile says in a phrase's place.
 //!
 //! Negative reviews favour both "rude" and "paid". But where they have "rude", positive ones have
 //! "friendly"; where they have "paid", positive ones have "paid" too, only less often. So a phrase is
 //! a marker when, in the other pile, something else fills its contexts better than it does itself.
 
 use rayon::prelude::*;
-use restyle_core::detect::{Key, Lexicon, MarkerEntry, StyleId, Swap, differing_core, ramp};
+use restyle_core::detect::{Key, Lexicon, StyleId, differing_core, ramp};
 use rustc_hash::FxHashMap;
 
-use super::Keyed;
 use super::contexts::Profiles;
-use super::likeness::{WordVectors, dot, spelling_likeness};
-use super::phrases::{Phrase, SALIENT, common_phrases};
+use super::phrases::{Phrase, SALIENT};
 
-/// How many markers a pack keeps, over all its directions.
-const MOST_MARKERS: usize = 3600;
 /// How many of the phrases with the most similar contexts are looked at closely.
-const SHORTLIST: usize = 24;
-const MOST_SWAPS: usize = 8;
-const WEAKEST: f32 = 0.12;
-/// What likeness in the base model's embedding and in spelling add to likeness of contexts.
-const MEANING: f32 = 0.3;
-const SPELLING: f32 = 0.2;
-/// How much of its best fit with any marker is held against a counterpart, so that "great" does not answer everything.
-const POPULARITY: f32 = 0.4;
-/// The gap in fit at which a swap's affinity falls to 1/e.
-const AFFINITY_SCALE: f32 = 0.08;
+const SHORTLIST: usize = 20;
+/// How many of them vote on whether the other pile has an answer of its own.
+const VOTERS: usize = 8;
+const WEAKEST: f32 = 0.1;
+/// What each word beyond the first on either side takes off a swap's similarity. Phrases that start
+/// or end alike share contexts for that reason alone.
+const EXTRA_WORD: f32 = 0.03;
+/// Words that say who does what, and how clauses join. A swap of several words may not touch them.
+const STRUCTURE: &str = "i we you he she it they me us him her them my our your his its their i'm i've i'd i'll it's \
+                         we've we'll you'll they're the this that there and but or if when what";
 
 /// One direction between two piles.
-struct Direction<'a> {
-    lexicon: &'a Lexicon,
-    phrases: &'a [Phrase<'a>],
-    profiles: &'a Profiles,
-    vectors: &'a WordVectors<'a>,
+pub struct Direction<'a> {
+    pub lexicon: &'a Lexicon,
+    pub phrases: &'a [Phrase<'a>],
+    pub profiles: &'a Profiles,
     /// Which of the two piles is the source.
-    side: usize,
-    from: StyleId,
-    to: StyleId,
+    pub side: usize,
+    pub from: StyleId,
+    pub to: StyleId,
 }
 
 /// A phrase of the target pile that could stand in a marker's place.
 #[derive(Clone, Copy)]
-struct Match {
-    phrase: usize,
+pub struct Match {
+    pub phrase: usize,
     /// How alike their contexts are.
-    similarity: f32,
-    /// The same, with their likeness in meaning and spelling.
-    fit: f32,
+    pub similarity: f32,
 }
 
-struct Marker {
-    phrase: usize,
-    strength: f32,
-    /// Most similar first.
-    matches: Vec<Match>,
+pub struct Marker {
+    pub phrase: usize,
+    pub strength: f32,
+    /// Most similar first; never empty.
+    pub matches: Vec<Match>,
 }
 
 /// The G statistic of two counts against the piles' sizes; chance seldom gives more than 8.
@@ -64,46 +57,80 @@ fn significance(counts: [u32; 2], first_share: f32) -> f32 {
 }
 
 impl Direction<'_> {
-    fn is_thing(&self, phrase: &Phrase) -> bool {
-        phrase.keys.iter().any(|&word| self.lexicon.is_noun(word))
-    }
-
     /// Whether trading `old` for `new` could be a change of style and nothing else.
     fn may_swap(&self, old: &Phrase, new: &Phrase) -> bool {
+        let theirs = new.salience(1 - self.side);
+        if old.keys == new.keys || theirs < -1.6 || old.salience(self.side) + theirs < 1.0 {
+            return false;
+        }
+        let is_respelling =
+            || old.words.concat().replace('-', "") == new.words.concat().replace('-', "");
+        if old.is_word() && new.is_word() || is_respelling() {
+            return true;
+        }
+        // A term that one pile all but owns may be made of ordinary words, as "log in" and "check out" are.
+        let are_terms = old.salience(self.side).min(theirs) >= 3.5;
+        let lexicon = self.lexicon;
+        let leaning = |word: Key, style, other| {
+            lexicon.salience(word, style, other)
+                >= if lexicon.is_noun(word) { 3.0 } else { SALIENT }
+        };
         let (removed, added) = differing_core(&old.keys, &new.keys);
-        let leans = |word: Key, style, other| self.lexicon.salience(word, style, other) >= SALIENT;
-        let is_free = |words: &[Key], style, other| {
+        let sides = [(removed, self.from, self.to), (added, self.to, self.from)];
+        let is_free = |&(words, style, other): &(&[Key], _, _)| {
             words
                 .iter()
-                .all(|&word| leans(word, style, other) || self.lexicon.is_function_word(word))
+                .all(|&word| leaning(word, style, other) || lexicon.is_function_word(word))
         };
-        let both_words = old.is_word() && new.is_word();
-        let respelled =
-            old.keys.len() != new.keys.len() && old.words.concat() == new.words.concat();
-        let stylistic = is_free(removed, self.from, self.to)
-            && is_free(added, self.to, self.from)
-            && (removed.iter().any(|&word| leans(word, self.from, self.to))
-                || added.iter().any(|&word| leans(word, self.to, self.from)));
-        old.keys != new.keys
-            && old.salience(self.side) + new.salience(1 - self.side) >= 1.5
-            && (both_words || respelled || stylistic)
+        let has_lean = |&(words, style, other): &(&[Key], _, _)| {
+            words.iter().any(|&word| leaning(word, style, other))
+        };
+        let (old_core, new_core) = differing_core(&old.words, &new.words);
+        let keeps_structure = || {
+            !old_core
+                .iter()
+                .chain(new_core)
+                .any(|word| STRUCTURE.split_whitespace().any(|other| other == *word))
+        };
+        let is_one_sided = || sides.iter().filter(|side| is_free(side)).count() == 1;
+        sides.iter().any(has_lean)
+            && (sides.iter().all(is_free) || are_terms && is_one_sided())
+            && keeps_structure()
     }
 
     fn matches(&self, old: &Phrase, similarities: &[f32]) -> Vec<Match> {
         let floor = 0.4 * similarities.iter().copied().fold(0.0, f32::max);
-        let mut near: Vec<usize> = (0..similarities.len())
-            .filter(|&other| similarities[other] > floor)
-            .collect();
-        near.sort_by(|&a, &b| similarities[b].total_cmp(&similarities[a]));
-        let near = near
-            .into_iter()
-            .filter(|&other| self.may_swap(old, &self.phrases[other]));
-        let plain = |phrase: usize| Match {
-            phrase,
-            similarity: similarities[phrase],
-            fit: similarities[phrase],
+        let discounted = |phrase: usize| {
+            let (removed, added) = differing_core(&old.keys, &self.phrases[phrase].keys);
+            let extra = removed.len().saturating_sub(1) + added.len().saturating_sub(1);
+            Match {
+                phrase,
+                similarity: similarities[phrase] - EXTRA_WORD * extra as f32,
+            }
         };
-        near.take(SHORTLIST).map(plain).collect()
+        let near = (0..similarities.len()).filter(|&phrase| similarities[phrase] > floor);
+        let mut near: Vec<Match> = near
+            .map(discounted)
+            .filter(|other| other.similarity > 0.0)
+            .collect();
+        near.sort_by(|a, b| b.similarity.total_cmp(&a.similarity));
+
+        let mut kept: Vec<Match> = Vec::new();
+        for other in near {
+            let new = &self.phrases[other.phrase];
+            // Once "good" is listed, "very good" adds nothing.
+            let pads = |listed: &Match| {
+                let listed = &self.phrases[listed.phrase].keys;
+                new.keys.windows(listed.len()).any(|part| part == listed)
+            };
+            if self.may_swap(old, new) && !kept.iter().any(pads) {
+                kept.push(other);
+            }
+            if kept.len() == SHORTLIST {
+                break;
+            }
+        }
+        kept
     }
 
     /// How surely a phrase is style and not topic.
@@ -112,62 +139,67 @@ impl Direction<'_> {
             return 0.0;
         };
         let (old, new) = (&self.phrases[phrase], &self.phrases[best.phrase]);
+        let (own, theirs) = (old.salience(self.side), new.salience(1 - self.side));
         let weight = |other: &Match| (8.0 * (other.similarity / best.similarity - 1.0)).exp();
         let lean = |other: &Match| {
             self.phrases[other.phrase]
                 .salience(1 - self.side)
                 .clamp(-1.0, 3.0)
         };
-        let nearest = &matches[..matches.len().min(MOST_SWAPS)];
-        let answer = nearest
+        let voters = &matches[..matches.len().min(VOTERS)];
+        let answer = voters
             .iter()
             .map(|other| weight(other) * lean(other))
             .sum::<f32>()
-            / nearest.iter().map(weight).sum::<f32>();
+            / voters.iter().map(weight).sum::<f32>();
 
         let displaced = ramp(
             best.similarity - self.profiles.constancy(phrase),
-            -0.1,
+            -0.15,
             0.03,
         );
-        let contrast = ramp(old.salience(self.side) + answer, 2.0, 3.5);
-        let answered = ramp(best.similarity, 0.12, 0.28);
+        let contrast = ramp(own + answer, 1.9, 3.5);
+        // A rare phrase is displaced by chance, as the other pile has too few uses of it. So it needs a close answer.
+        let is_own = ramp(own, 2.0, 3.5);
+        let needed = if old.is_word() {
+            0.22 - 0.1 * is_own
+        } else {
+            0.27
+        };
+        let answered = ramp(best.similarity, needed, needed + 0.14);
         // Any noun fits where another did. It is style only if the other pile has a noun that is just as much its own,
         // or one that it uses more and that fits these contexts as well as it fits its own in this pile.
-        let exchanged = if self.is_thing(old) {
+        let exchanged = if differing_core(&old.keys, &new.keys)
+            .0
+            .iter()
+            .any(|&word| self.lexicon.is_noun(word))
+        {
             let rivalry = best.similarity - self.profiles.constancy(best.phrase);
-            let theirs = new.salience(1 - self.side);
-            ramp(theirs.min(old.salience(self.side)), 1.8, 2.6)
-                .max(ramp(theirs, 0.2, 0.6) * ramp(rivalry, -0.1, -0.03))
+            let as_frequent = ramp(
+                new.counts[1 - self.side] as f32 / old.counts[self.side] as f32,
+                0.3,
+                0.7,
+            );
+            ramp(theirs.min(own), 1.8, 2.6)
+                .max(as_frequent * ramp(theirs, 0.2, 0.6) * ramp(rivalry, -0.1, -0.03))
         } else {
             1.0
         };
         displaced * contrast * answered * exchanged
     }
 
-    fn add_likeness(&self, marker: &mut Marker) {
-        let old = &self.phrases[marker.phrase];
-        for other in &mut marker.matches {
-            let (removed, added) = differing_core(&old.words, &self.phrases[other.phrase].words);
-            let meaning = dot(&self.vectors.vector(removed), &self.vectors.vector(added));
-            other.fit +=
-                MEANING * meaning + SPELLING * ramp(spelling_likeness(removed, added), 0.5, 0.8);
-        }
-    }
-
-    /// Every phrase that is a marker, with its matches.
-    fn markers(&self) -> Vec<Marker> {
+    /// Every phrase that this pile favours and the other has an answer to, however weak a marker it is.
+    pub fn markers(&self) -> Vec<Marker> {
         let index = self.profiles.index(1 - self.side);
-        let size = |side: usize| {
-            self.phrases
-                .iter()
-                .filter(|phrase| phrase.is_word())
-                .map(|word| word.counts[side] as f32)
-                .sum::<f32>()
-        };
-        let first_share = size(0) / (size(0) + size(1));
+        let words = || self.phrases.iter().filter(|phrase| phrase.is_word());
+        let [first, second] =
+            [0, 1].map(|side| words().map(|word| word.counts[side] as f32).sum::<f32>());
         let examine = |(phrase, old): (usize, &Phrase)| {
-            let sure = ramp(significance(old.counts, first_share), 5.0, 12.0);
+            let sure = ramp(
+                significance(old.counts, first / (first + second)),
+                5.0,
+                12.0,
+            );
             if old.salience(self.side) < SALIENT || sure == 0.0 {
                 return None;
             }
@@ -176,27 +208,33 @@ impl Direction<'_> {
                 &index.similarities(&self.profiles.sides[self.side][phrase]),
             );
             let strength = sure * self.strength(phrase, &matches);
-            (strength >= WEAKEST).then_some(Marker {
+            (!matches.is_empty()).then_some(Marker {
                 phrase,
                 strength,
                 matches,
             })
         };
-        let mut markers: Vec<Marker> = self
-            .phrases
+        self.phrases
             .par_iter()
             .enumerate()
             .filter_map(examine)
-            .collect();
-        self.drop_redundant(&mut markers);
-        markers
-            .par_iter_mut()
-            .for_each(|marker| self.add_likeness(marker));
-        markers
+            .collect()
     }
 
-    /// Drops phrases that only repeat what one of their parts says, as "was terrible" does.
-    fn drop_redundant(&self, markers: &mut Vec<Marker>) {
+    /// Raises the strength of `turners`, then drops weak markers, and phrases that only repeat
+    /// what one of their parts says, as "was terrible" does.
+    pub fn settle(&self, markers: &mut Vec<Marker>, turners: &FxHashMap<Key, f32>) {
+        for marker in markers.iter_mut() {
+            if let [word] = self.phrases[marker.phrase].keys[..]
+                && !self.lexicon.is_noun(word)
+            {
+                marker.strength = marker
+                    .strength
+                    .max(turners.get(&word).copied().unwrap_or_default());
+            }
+        }
+        markers.retain(|marker| marker.strength >= WEAKEST);
+
         let found = |marker: &Marker| {
             (
                 &self.phrases[marker.phrase].keys[..],
@@ -212,97 +250,9 @@ impl Direction<'_> {
                 all.get(part).is_some_and(|&(strength, similarity)| {
                     let says_the_same = removed == part && !added.is_empty();
                     strength >= marker.strength - 0.15
-                        && (says_the_same || similarity >= best.similarity)
+                        && (says_the_same || similarity >= best.similarity + 0.02)
                 })
             })
         });
     }
-
-    /// The `most` markers that matter most, each with its best swaps.
-    fn entries(&self, most: usize) -> Vec<MarkerEntry> {
-        let mut markers = self.markers();
-        let mut popularity = vec![0.0f32; self.phrases.len()];
-        for other in markers.iter().flat_map(|marker| &marker.matches) {
-            popularity[other.phrase] = popularity[other.phrase].max(other.fit);
-        }
-        let worth = |marker: &Marker| {
-            marker.strength * (self.phrases[marker.phrase].counts[self.side] as f32).sqrt()
-        };
-        markers.sort_by(|a, b| worth(b).total_cmp(&worth(a)));
-
-        let owned = |phrase: usize| {
-            self.phrases[phrase]
-                .words
-                .iter()
-                .map(|&word| word.to_owned())
-                .collect()
-        };
-        let rounded = |value: f32| (value * 100.0).round() / 100.0;
-        let entry = |Marker {
-                         phrase,
-                         strength,
-                         mut matches,
-                     }| {
-            matches
-                .iter_mut()
-                .for_each(|other| other.fit -= POPULARITY * popularity[other.phrase]);
-            matches.sort_by(|a, b| b.fit.total_cmp(&a.fit));
-            let swap = |other: &Match| {
-                Swap(
-                    owned(other.phrase),
-                    rounded(((other.fit - matches[0].fit) / AFFINITY_SCALE).exp()),
-                )
-            };
-            MarkerEntry {
-                words: owned(phrase),
-                from: self.from,
-                to: self.to,
-                strength: rounded(strength),
-                salience: rounded(self.phrases[phrase].salience(self.side)),
-                swaps: matches
-                    .iter()
-                    .take(MOST_SWAPS)
-                    .map(swap)
-                    .filter(|swap| swap.1 >= 0.04)
-                    .collect(),
-            }
-        };
-        markers.into_iter().take(most).map(entry).collect()
-    }
-}
-
-/// The markers of every style toward every other, strongest first.
-pub fn find_markers(piles: &Keyed, lexicon: &Lexicon, vectors: &WordVectors) -> Vec<MarkerEntry> {
-    let most = MOST_MARKERS / (piles.len() * (piles.len() - 1));
-    let mut entries = Vec::new();
-    for styles in (0..piles.len()).flat_map(|second| (0..second).map(move |first| [first, second]))
-    {
-        let pair = styles.map(|style| &piles[style][..]);
-        let phrases = &common_phrases(pair, styles, lexicon);
-        let profiles = &Profiles::new(
-            pair,
-            &phrases
-                .iter()
-                .map(|phrase| Key::run(&phrase.keys))
-                .zip(0..)
-                .collect(),
-        );
-        for side in [0, 1] {
-            let (from, to) = (styles[side], styles[1 - side]);
-            entries.extend(
-                Direction {
-                    lexicon,
-                    phrases,
-                    profiles,
-                    vectors,
-                    side,
-                    from,
-                    to,
-                }
-                .entries(most),
-            );
-        }
-    }
-    entries.sort_by(|a, b| b.strength.total_cmp(&a.strength));
-    entries
 }

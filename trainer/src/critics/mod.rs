@@ -7,6 +7,8 @@ mod language;
 mod lexicon;
 mod likeness;
 mod phrases;
+mod swaps;
+mod turners;
 
 use anyhow::Result;
 use restyle_core::detect::{Key, Markers, keys};
@@ -34,7 +36,7 @@ pub fn fit(piles: &[Vec<Words>], vectors: &WordVectors, weights: RankWeights) ->
     let keyed = keyed(piles);
     let lexicon = count_words(piles)?;
     let (markers, (classifier, language)) = rayon::join(
-        || counterparts::find_markers(&keyed, &lexicon, vectors),
+        || swaps::find_markers(&keyed, &lexicon, vectors),
         || (fit_classifier(&keyed), language::fit_language(&keyed)),
     );
     Ok(Critics {

@@ -18,10 +18,12 @@ use crate::model::Example;
 use crate::run::{Stage, Work};
 
 /// The stage counts for piles of `FULL_SIZE` sentences or more: matches, infill steps, proposals and steps a round.
-const FULL_BUDGET: [usize; 4] = [80_000, 1500, 14_000, 800];
+const FULL_BUDGET: [usize; 4] = [100_000, 1500, 7000, 600];
 const FULL_SIZE: f64 = 300_000.0;
 /// The share of its whole rewrites that a stage keeps.
-const KEPT: f32 = 0.65;
+const KEPT: f32 = 0.6;
+/// How often a pair is drawn from the generator's own, which are better than the swaps' but fewer.
+const PROPOSED: f64 = 0.55;
 /// How many ways of filling in its masks are sampled for a sentence.
 const FILLS: usize = 4;
 /// How often an example's noun gives way to a name or a rare word, so that the generator learns to carry any word over.
@@ -36,9 +38,9 @@ struct Mix {
 }
 
 const FIRST_MIX: Mix = Mix {
-    infill: 0.3,
-    unchanged: 0.05,
-    forward: 0.25,
+    infill: 0.25,
+    unchanged: 0.03,
+    forward: 0.32,
 };
 const LATER_MIX: Mix = Mix {
     infill: 0.12,
@@ -156,9 +158,13 @@ impl Refine<'_> {
         let mut random = random(self.seed, stage, step);
         let is_first = pairs.last().is_none_or(|pair| pair.stage == 0);
         let mix = if is_first { FIRST_MIX } else { LATER_MIX };
-        // Once the generator has made pairs, they replace those of the swaps.
-        let pairs = &pairs[pairs.partition_point(|pair| !is_first && pair.stage == 0)..];
+        let proposed = &pairs[pairs.partition_point(|pair| !is_first && pair.stage == 0)..];
         let example = |_| {
+            let pairs = if random.random_bool(PROPOSED) {
+                proposed
+            } else {
+                pairs
+            };
             let (mut source, mut target, style) = self.lesson(&mix, pairs, &mut random);
             if random.random_bool(DISGUISED) {
                 self.disguise(&mut source, &mut target, &mut random);
