@@ -7,6 +7,8 @@ use std::process::ExitCode;
 static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
 fn main() -> ExitCode {
+    // SAFETY: no other thread has started.
+    unsafe { restyle::model::keep_candle_from_spinning() };
     let code = restyle::cli::main();
     if code == ExitCode::SUCCESS {
         restyle::ranks::finish();

@@ -53,6 +53,8 @@ struct Args {
 }
 
 fn main() -> Result<()> {
+    // SAFETY: no other thread has started.
+    unsafe { restyle::model::keep_candle_from_spinning() };
     let args = Args::parse();
     if let Some(job) = &args.job {
         let measurement = worker::run(&serde_json::from_slice(&fs::read(job)?)?)?;

@@ -20,4 +20,5 @@ pub use base::Base;
 pub use batch::Example;
 pub use device::{DeviceChoice, choose_device};
 pub use files::{read_weights, write_weights};
+pub use kernels::threads::keep_candle_from_spinning;
 pub use learner::{Learner, LearnerSettings};

@@ -65,19 +65,16 @@ fn sparse_relu(
 ) -> (Vec<f32>, Backward) {
     let y = hidden.product(&down.get(Slot::Weight));
     let backward = move |x: &[f32], gradient: &[f32]| {
-        let of_down = || {
-            hidden
-                .transposed()
-                .add_product(&mut down.get_mut(Slot::Gradient), gradient)
-        };
-        let of_units = || hidden.masked_product(gradient, &down.get(Slot::Weight), scale);
+        // Both [d_ff, rows].
+        let hidden = hidden.transposed();
+        let of_down = || hidden.add_product(&mut down.get_mut(Slot::Gradient), gradient);
+        let of_units = || hidden.masked_product(&down.get(Slot::Weight), gradient, scale);
         let d_units = rayon::join(of_down, of_units).1;
-        let of_up = || {
-            d_units
-                .transposed()
-                .add_product(&mut up.get_mut(Slot::Gradient), x)
-        };
-        rayon::join(of_up, || d_units.product(&up.get(Slot::Weight))).1
+        let of_up = || d_units.add_product(&mut up.get_mut(Slot::Gradient), x);
+        rayon::join(of_up, || {
+            d_units.transposed().product(&up.get(Slot::Weight))
+        })
+        .1
     };
     (y, Box::new(backward))
 }

@@ -6,14 +6,19 @@ macro_rules! vectorized {
     ($(#[$doc:meta])* $vis:vis fn $name:ident($($arg:ident: $kind:ty),* $(,)?) $(-> $out:ty)? $body:block) => {
         $(#[$doc])*
         $vis fn $name($($arg: $kind),*) $(-> $out)? {
+            // A function of its own, as closures written under `target_feature` are never inlined.
+            #[inline(always)]
+            fn plain($($arg: $kind),*) $(-> $out)? $body
             #[cfg(target_arch = "x86_64")]
             if is_x86_feature_detected!("avx2") {
                 #[target_feature(enable = "avx2")]
-                fn wide($($arg: $kind),*) $(-> $out)? $body
+                fn wide($($arg: $kind),*) $(-> $out)? {
+                    plain($($arg),*)
+                }
                 // SAFETY: the processor has AVX2.
                 return unsafe { wide($($arg),*) };
             }
-            $body
+            plain($($arg),*)
         }
     };
 }
@@ -27,4 +32,5 @@ pub mod matmul;
 pub mod norm;
 pub mod softmax;
 pub mod sparse;
+pub mod threads;
 pub mod vector;

@@ -2,10 +2,29 @@
 
 use rayon::prelude::*;
 
-use super::vector::{TASK_ROWS, add_rows, dot};
+use super::vector::{TASK_ROWS, add, dot};
 use crate::model::dropout::{Dropout, RowMask};
 
-#[derive(Clone, Copy, Default)]
+/// Columns of the dense matrix that a task copies: so few that they stay in the second-level cache.
+const SLAB: usize = 32;
+
+/// One row of a slab, on whole cache lines.
+#[repr(align(64))]
+struct Piece([f32; SLAB]);
+
+impl Piece {
+    #[inline(always)]
+    fn padded(values: &[f32]) -> Self {
+        match values.try_into() {
+            Ok(whole) => Self(whole),
+            Err(_) => Self(std::array::from_fn(|i| {
+                values.get(i).copied().unwrap_or(0.0)
+            })),
+        }
+    }
+}
+
+#[derive(Clone, Copy)]
 struct Entry {
     column: u32,
     value: f32,
@@ -58,10 +77,17 @@ impl Sparse {
 
     /// `sum += self × dense`.
     pub fn add_product(&self, sum: &mut [f32], dense: &[f32]) {
-        let sums = sum.par_chunks_mut(dense.len() / self.columns);
-        sums.zip(&self.rows)
-            .with_max_len(TASK_ROWS)
-            .for_each(|(sum, entries)| add_entries(sum, entries, dense));
+        let width = dense.len() / self.columns;
+        let slabs = (0..width.div_ceil(SLAB)).map(|_| Vec::with_capacity(self.rows.len()));
+        let mut slabs: Vec<Vec<&mut [f32]>> = slabs.collect();
+        for row in sum.chunks_mut(width) {
+            slabs
+                .iter_mut()
+                .zip(row.chunks_mut(SLAB))
+                .for_each(|(slab, piece)| slab.push(piece));
+        }
+        let slabs = slabs.into_par_iter().enumerate().with_max_len(1);
+        slabs.for_each(|(slab, sums)| add_slab(sums, &self.rows, &dense[slab * SLAB..], width));
     }
 
     /// `scale × a × bᵀ`, at those places alone where `self` has an entry.
@@ -108,12 +134,37 @@ vectorized! {
 }
 
 vectorized! {
-    fn add_entries(sum: &mut [f32], entries: &[Entry], dense: &[f32]) {
-        let width = sum.len();
-        // A few rows at a time, so that each is read from end to end while the prefetcher follows it.
-        for entries in entries.chunks(8) {
-            add_rows(sum, dense, entries.iter().map(|e| (e.column as usize * width, e.value)));
+    /// `sums` are pieces of rows that lie `width` apart, as do those of `dense`.
+    fn add_slab(sums: Vec<&mut [f32]>, rows: &[Vec<Entry>], dense: &[f32], width: usize) {
+        let size = sums[0].len();
+        let mut slab = Vec::with_capacity(dense.len().div_ceil(width));
+        for row in dense.chunks(width) {
+            prefetch_piece(row, 16 * width);
+            slab.push(Piece::padded(&row[..size]));
         }
+        for (sum, entries) in sums.into_iter().zip(rows) {
+            prefetch_piece(sum, 8 * width);
+            let mut held = [0.0; SLAB];
+            for entry in entries {
+                let piece = &slab[entry.column as usize].0;
+                for lane in 0..SLAB {
+                    held[lane] += entry.value * piece[lane];
+                }
+            }
+            add(sum, &held);
+        }
+    }
+}
+
+/// Asks for the piece that lies `ahead` values on. The processor cannot foresee such long strides.
+#[inline(always)]
+#[cfg_attr(not(target_arch = "x86_64"), expect(unused_variables))]
+fn prefetch_piece(piece: &[f32], ahead: usize) {
+    #[cfg(target_arch = "x86_64")]
+    for offset in [0, SLAB / 2, SLAB - 1] {
+        use std::arch::x86_64::{_MM_HINT_T1, _mm_prefetch};
+        // SAFETY: every x86-64 processor has SSE, and a prefetch may name any address.
+        unsafe { _mm_prefetch::<_MM_HINT_T1>(piece.as_ptr().wrapping_add(ahead + offset).cast()) };
     }
 }
 
