@@ -6,7 +6,6 @@
 
 use rayon::prelude::*;
 use restyle_core::detect::{Key, Lexicon, StyleId, differing_core, ramp};
-use rustc_hash::FxHashMap;
 
 use super::contexts::Profiles;
 use super::phrases::{Phrase, SALIENT};
@@ -15,7 +14,10 @@ use super::phrases::{Phrase, SALIENT};
 const SHORTLIST: usize = 20;
 /// How many of them vote on whether the other pile has an answer of its own.
 const VOTERS: usize = 8;
-const WEAKEST: f32 = 0.1;
+/// The similarity from which two phrases stand in all but the same contexts.
+pub const TWIN: f32 = 0.75;
+/// The salience from which a pile all but owns a phrase.
+const OWNED: f32 = 3.0;
 /// What each word beyond the first on either side takes off a swap's similarity. Phrases that start
 /// or end alike share contexts for that reason alone.
 const EXTRA_WORD: f32 = 0.03;
@@ -58,7 +60,7 @@ fn significance(counts: [u32; 2], first_share: f32) -> f32 {
 
 impl Direction<'_> {
     /// Whether trading `old` for `new` could be a change of style and nothing else.
-    fn may_swap(&self, old: &Phrase, new: &Phrase) -> bool {
+    fn may_swap(&self, old: &Phrase, new: &Phrase, similarity: f32) -> bool {
         let theirs = new.salience(1 - self.side);
         if old.keys == new.keys || theirs < -1.6 || old.salience(self.side) + theirs < 1.0 {
             return false;
@@ -68,8 +70,6 @@ impl Direction<'_> {
         if old.is_word() && new.is_word() || is_respelling() {
             return true;
         }
-        // A term that one pile all but owns may be made of ordinary words, as "log in" and "check out" are.
-        let are_terms = old.salience(self.side).min(theirs) >= 3.5;
         let lexicon = self.lexicon;
         let leaning = |word: Key, style, other| {
             lexicon.salience(word, style, other)
@@ -92,10 +92,11 @@ impl Direction<'_> {
                 .chain(new_core)
                 .any(|word| STRUCTURE.split_whitespace().any(|other| other == *word))
         };
-        let is_one_sided = || sides.iter().filter(|side| is_free(side)).count() == 1;
-        sides.iter().any(has_lean)
-            && (sides.iter().all(is_free) || are_terms && is_one_sided())
-            && keeps_structure()
+        // A term that one pile all but owns may be made of ordinary words, as "log in" is.
+        let are_terms = old.salience(self.side).min(theirs) >= OWNED;
+        let is_leaning = sides.iter().any(has_lean) && sides.iter().all(is_free);
+        are_terms && similarity >= TWIN
+            || (is_leaning || are_terms && similarity >= 0.5) && keeps_structure()
     }
 
     fn matches(&self, old: &Phrase, similarities: &[f32]) -> Vec<Match> {
@@ -123,7 +124,7 @@ impl Direction<'_> {
                 let listed = &self.phrases[listed.phrase].keys;
                 new.keys.windows(listed.len()).any(|part| part == listed)
             };
-            if self.may_swap(old, new) && !kept.iter().any(pads) {
+            if self.may_swap(old, new, other.similarity) && !kept.iter().any(pads) {
                 kept.push(other);
             }
             if kept.len() == SHORTLIST {
@@ -131,6 +132,13 @@ impl Direction<'_> {
             }
         }
         kept
+    }
+
+    pub fn changes_noun(&self, old: &Phrase, new: &Phrase) -> bool {
+        differing_core(&old.keys, &new.keys)
+            .0
+            .iter()
+            .any(|&word| self.lexicon.is_noun(word))
     }
 
     /// How surely a phrase is style and not topic.
@@ -169,18 +177,21 @@ impl Direction<'_> {
         let answered = ramp(best.similarity, needed, needed + 0.14);
         // Any noun fits where another did. It is style only if the other pile has a noun that is just as much its own,
         // or one that it uses more and that fits these contexts as well as it fits its own in this pile.
-        let exchanged = if differing_core(&old.keys, &new.keys)
-            .0
-            .iter()
-            .any(|&word| self.lexicon.is_noun(word))
-        {
+        let exchanged = if self.changes_noun(old, new) {
             let rivalry = best.similarity - self.profiles.constancy(best.phrase);
             let as_frequent = ramp(
                 new.counts[1 - self.side] as f32 / old.counts[self.side] as f32,
                 0.3,
                 0.7,
             );
-            ramp(theirs.min(own), 1.8, 2.6)
+            // Nouns that both piles use fit as well by chance, so the answer need not be the very best.
+            let near = matches
+                .iter()
+                .take_while(|other| other.similarity >= best.similarity - 0.06);
+            let theirs_own = near
+                .map(|other| self.phrases[other.phrase].salience(1 - self.side))
+                .fold(theirs, f32::max);
+            ramp(theirs_own.min(own), 1.8, 2.6)
                 .max(as_frequent * ramp(theirs, 0.2, 0.6) * ramp(rivalry, -0.1, -0.03))
         } else {
             1.0
@@ -200,59 +211,34 @@ impl Direction<'_> {
                 5.0,
                 12.0,
             );
-            if old.salience(self.side) < SALIENT || sure == 0.0 {
-                return None;
-            }
-            let matches = self.matches(
-                old,
-                &index.similarities(&self.profiles.sides[self.side][phrase]),
-            );
-            let strength = sure * self.strength(phrase, &matches);
-            (!matches.is_empty()).then_some(Marker {
-                phrase,
-                strength,
-                matches,
+            (old.salience(self.side) >= SALIENT && sure > 0.0).then(|| {
+                let similarities = index.similarities(&self.profiles.sides[self.side][phrase]);
+                Marker {
+                    phrase,
+                    strength: sure,
+                    matches: self.matches(old, &similarities),
+                }
             })
         };
-        self.phrases
+        let mut markers: Vec<Marker> = self
+            .phrases
             .par_iter()
             .enumerate()
             .filter_map(examine)
-            .collect()
-    }
+            .collect();
 
-    /// Raises the strength of `turners`, then drops weak markers, and phrases that only repeat
-    /// what one of their parts says, as "was terrible" does.
-    pub fn settle(&self, markers: &mut Vec<Marker>, turners: &FxHashMap<Key, f32>) {
-        for marker in markers.iter_mut() {
-            if let [word] = self.phrases[marker.phrase].keys[..]
-                && !self.lexicon.is_noun(word)
-            {
-                marker.strength = marker
-                    .strength
-                    .max(turners.get(&word).copied().unwrap_or_default());
-            }
+        // A counterpart that is one phrase's twin cannot also answer another that it fits far worse.
+        let mut closest = vec![0.0f32; self.phrases.len()];
+        for other in markers.iter().flat_map(|marker| &marker.matches) {
+            closest[other.phrase] = closest[other.phrase].max(other.similarity);
         }
-        markers.retain(|marker| marker.strength >= WEAKEST);
-
-        let found = |marker: &Marker| {
-            (
-                &self.phrases[marker.phrase].keys[..],
-                (marker.strength, marker.matches[0].similarity),
-            )
-        };
-        let all: FxHashMap<&[Key], (f32, f32)> = markers.iter().map(found).collect();
-        markers.retain(|marker| {
-            let (old, best) = (&self.phrases[marker.phrase], &marker.matches[0]);
-            let (removed, added) = differing_core(&old.keys, &self.phrases[best.phrase].keys);
-            let mut parts = (1..old.keys.len()).flat_map(|length| old.keys.windows(length));
-            !parts.any(|part| {
-                all.get(part).is_some_and(|&(strength, similarity)| {
-                    let says_the_same = removed == part && !added.is_empty();
-                    strength >= marker.strength - 0.15
-                        && (says_the_same || similarity >= best.similarity + 0.02)
-                })
-            })
+        markers.retain_mut(|marker| {
+            marker.matches.retain(|other| {
+                closest[other.phrase] < TWIN || other.similarity > 0.75 * closest[other.phrase]
+            });
+            marker.strength *= self.strength(marker.phrase, &marker.matches);
+            !marker.matches.is_empty()
         });
+        markers
     }
 }

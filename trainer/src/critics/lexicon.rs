@@ -3,54 +3,78 @@
 use anyhow::Result;
 use restyle_core::detect::{Lexicon, WordEntry};
 use restyle_core::text::is_punctuation;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Words;
 
-const MOST_WORDS: usize = 30_000;
-/// A noun often stands after one of these, and before a mark or one of `AFTER_NOUN`.
-const DETERMINERS: &str = "the a an this that these those my your his her its our their every each";
-const AFTER_NOUN: &str = "is was are were has have had will would can does did and or but for of in on at to with from that i we it";
+const MOST_WORDS: usize = 20_000;
+/// A noun that names a thing often stands after one of these, and before a mark or one of `AFTER_NOUN`.
+/// "A" is left out, as it also brings in verdicts: "a joke", "a gem".
+const DETERMINERS: &str = "the this that these those my your his her its our their";
+const AFTER_NOUN: &str = "is was are were has have had will would can does did and or but for of in on at to \
+                          with from after before that i we it";
 /// The share of its uses in that place which makes a word a noun.
-const NOUN_SHARE: f32 = 0.2;
+const NOUN_SHARE: f32 = 0.15;
 
-#[derive(Default)]
-struct Uses {
-    by_style: Vec<u32>,
-    as_noun: u32,
+/// The words that often close a noun phrase. `may_modify` tells which words can stand between it and its determiner.
+fn nouns<'a>(
+    piles: &'a [Vec<Words>],
+    totals: &FxHashMap<&str, u32>,
+    may_modify: impl Fn(&str) -> bool,
+) -> FxHashSet<&'a str> {
+    let [determiners, after_noun] =
+        [DETERMINERS, AFTER_NOUN].map(|list| list.split(' ').collect::<FxHashSet<_>>());
+    let ends_phrase = |word: &String| is_punctuation(word) || after_noun.contains(word.as_str());
+    let mut uses: FxHashMap<&str, u32> = FxHashMap::default();
+    for words in piles.iter().flatten() {
+        for start in (0..words.len()).filter(|&start| determiners.contains(words[start].as_str())) {
+            let (noun, next) = match &words[start + 1..] {
+                [modifier, noun, rest @ ..]
+                    if !ends_phrase(modifier) && !ends_phrase(noun) && may_modify(modifier) =>
+                {
+                    (noun, rest.first())
+                }
+                [noun, rest @ ..] => (noun, rest.first()),
+                [] => continue,
+            };
+            *uses.entry(noun).or_default() += u32::from(next.is_none_or(ends_phrase));
+        }
+    }
+    let often = uses
+        .into_iter()
+        .filter(|&(word, uses)| uses as f32 >= NOUN_SHARE * totals[word] as f32);
+    often.map(|(word, _)| word).collect()
 }
 
 /// Counts the most frequent words of each style's sentences.
 pub fn count_words(piles: &[Vec<Words>]) -> Result<Lexicon> {
-    let determiners: Vec<&str> = DETERMINERS.split(' ').collect();
-    let after_noun: Vec<&str> = AFTER_NOUN.split(' ').collect();
-    let ends_phrase = |next: &String| is_punctuation(next) || after_noun.contains(&next.as_str());
-
-    let mut uses: FxHashMap<&str, Uses> = FxHashMap::default();
+    let mut counts: FxHashMap<&str, Vec<u32>> = FxHashMap::default();
     for (style, pile) in piles.iter().enumerate() {
-        for words in pile {
-            for (place, word) in words.iter().enumerate() {
-                let entry = uses.entry(word).or_default();
-                entry.by_style.resize(piles.len(), 0);
-                entry.by_style[style] += 1;
-                let determined = place > 0 && determiners.contains(&words[place - 1].as_str());
-                entry.as_noun +=
-                    u32::from(determined && words.get(place + 1).is_none_or(ends_phrase));
-            }
+        for word in pile.iter().flatten() {
+            counts.entry(word).or_insert_with(|| vec![0; piles.len()])[style] += 1;
         }
     }
-
-    let mut entries: Vec<(u32, WordEntry)> = Vec::with_capacity(uses.len());
-    for (word, Uses { by_style, as_noun }) in uses {
-        let total: u32 = by_style.iter().sum();
-        let is_noun = as_noun as f32 >= NOUN_SHARE * total as f32;
-        entries.push((total, WordEntry(word.to_owned(), by_style, is_noun)));
-    }
-    entries.sort_unstable_by(|a, b| b.0.cmp(&a.0).then_with(|| a.1.0.cmp(&b.1.0)));
-    let entries = entries
-        .into_iter()
-        .take(MOST_WORDS)
-        .map(|(_, entry)| entry)
+    let totals: FxHashMap<&str, u32> = counts
+        .iter()
+        .map(|(&word, counts)| (word, counts.iter().sum()))
         .collect();
-    Ok(Lexicon::new(entries, piles.len())?)
+    // "The cheap phone." ends in a noun, and "the food sucks." does not, so the plain nouns are found first.
+    let plain = nouns(piles, &totals, |_| false);
+    let modified = nouns(piles, &totals, |word| {
+        !plain.contains(word) && !word.contains('\'')
+    });
+
+    let mut words: Vec<_> = counts.into_iter().collect();
+    words.sort_unstable_by_key(|&(word, _)| (std::cmp::Reverse(totals[word]), word));
+    let entry = |(word, counts): (&str, _)| {
+        WordEntry(
+            word.to_owned(),
+            counts,
+            plain.contains(word) || modified.contains(word),
+        )
+    };
+    Ok(Lexicon::new(
+        words.into_iter().take(MOST_WORDS).map(entry).collect(),
+        piles.len(),
+    )?)
 }

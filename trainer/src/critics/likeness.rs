@@ -1,6 +1,7 @@
 //! How alike two words are apart from the piles: in spelling, and in the base model's embedding.
 //! It settles which goes with which when several words share the same contexts.
 
+use restyle_core::detect::ramp;
 use restyle_core::generator::Tensor32;
 use restyle_core::vocabulary::Speller;
 
@@ -25,8 +26,16 @@ impl<'a> WordVectors<'a> {
         }
     }
 
+    /// How alike two phrases are in meaning (a cosine) and in spelling (from 0, for all but close variants, to 1).
+    pub fn likeness(&self, a: &[&str], b: &[&str]) -> (f32, f32) {
+        (
+            dot(&self.vector(a), &self.vector(b)),
+            ramp(spelling_likeness(a, b), 0.6, 0.8),
+        )
+    }
+
     /// The centred sum of the embeddings of a phrase's pieces, of length 1; empty without a model.
-    pub fn vector(&self, words: &[&str]) -> Vec<f32> {
+    fn vector(&self, words: &[&str]) -> Vec<f32> {
         let Some((speller, embedding, mean)) = &self.model else {
             return Vec::new();
         };
@@ -42,12 +51,12 @@ impl<'a> WordVectors<'a> {
     }
 }
 
-pub fn dot(a: &[f32], b: &[f32]) -> f32 {
+fn dot(a: &[f32], b: &[f32]) -> f32 {
     a.iter().zip(b).map(|(a, b)| a * b).sum()
 }
 
 /// The Dice coefficient of two phrases' letter pairs: near 1 for "e-mail" and "email", or "colour" and "color".
-pub fn spelling_likeness(a: &[&str], b: &[&str]) -> f32 {
+fn spelling_likeness(a: &[&str], b: &[&str]) -> f32 {
     let pairs = |words: &[&str]| {
         let letters: Vec<char> = format!("^{}$", words.concat().replace('-', ""))
             .chars()

@@ -7,7 +7,10 @@ mod language;
 mod lexicon;
 mod likeness;
 mod phrases;
+mod sift;
 mod swaps;
+#[cfg(test)]
+mod tests;
 mod turners;
 
 use anyhow::Result;

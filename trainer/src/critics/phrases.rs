@@ -2,7 +2,7 @@
 
 use restyle_core::detect::{Key, Lexicon, StyleId, ngrams};
 use restyle_core::text::{is_placeholder, is_punctuation};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 /// The fewest uses of a word that can be compared.
 const FEWEST_USES: u32 = 3;
@@ -77,6 +77,34 @@ pub fn common_phrases<'a>(
         })
     };
     let mut phrases: Vec<Phrase> = seen.into_values().filter_map(phrase).collect();
+    drop_fragments(&mut phrases, styles, lexicon);
     phrases.sort_unstable_by(|a, b| a.words.cmp(&b.words));
     phrases
+}
+
+/// Drops phrases that cut a term in two, as "the web" does where "web" is always "web site".
+fn drop_fragments(phrases: &mut Vec<Phrase>, styles: [StyleId; 2], lexicon: &Lexicon) {
+    let words = phrases.iter().filter(|phrase| phrase.is_word());
+    let counts: FxHashMap<Key, [u32; 2]> = words.map(|word| (word.keys[0], word.counts)).collect();
+    let (mut never_last, mut never_first) = (FxHashSet::default(), FxHashSet::default());
+    for pair in phrases.iter() {
+        let [first, second] = pair.keys[..] else {
+            continue;
+        };
+        let side = usize::from(pair.lean < 0.0);
+        let salience = |word| lexicon.salience(word, styles[side], styles[1 - side]);
+        for (word, other, bound) in [
+            (first, second, &mut never_last),
+            (second, first, &mut never_first),
+        ] {
+            let is_always_here = pair.counts[side] as f32 >= 0.95 * counts[&word][side] as f32;
+            if is_always_here && salience(word) >= 2.0 * SALIENT && salience(other) >= SALIENT {
+                bound.insert(word);
+            }
+        }
+    }
+    phrases.retain(|phrase| {
+        !never_first.contains(&phrase.keys[0])
+            && !never_last.contains(&phrase.keys[phrase.keys.len() - 1])
+    });
 }

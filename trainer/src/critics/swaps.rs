@@ -6,9 +6,10 @@ use rustc_hash::FxHashMap;
 
 use super::Keyed;
 use super::contexts::Profiles;
-use super::counterparts::{Direction, Marker, Match};
-use super::likeness::{WordVectors, dot, spelling_likeness};
+use super::counterparts::{Direction, Marker, Match, TWIN};
+use super::likeness::WordVectors;
 use super::phrases::common_phrases;
+use super::sift::sift;
 use super::turners::turners;
 
 /// How many markers a pack keeps, over all its directions.
@@ -23,7 +24,7 @@ const OPPOSITE: f32 = 0.12;
 const POPULARITY: f32 = 0.3;
 /// What a counterpart loses for each nat by which it is rarer than its marker, or than `COMMON` uses.
 const RARITY: f32 = 0.03;
-const COMMON: f32 = 300.0;
+const COMMON: f32 = 500.0;
 /// The gap in fit at which a swap's affinity falls to 1/e.
 const AFFINITY_SCALE: f32 = 0.09;
 /// A word that carries the source style this strongly cannot be a counterpart: "good" does not answer "excellent".
@@ -70,11 +71,16 @@ fn fits(
             return None;
         }
         let (removed, added) = differing_core(&old.words, &new.words);
-        let meaning = dot(&vectors.vector(removed), &vectors.vector(added));
-        let spelling = ramp(spelling_likeness(removed, added), 0.6, 0.8);
-        let rarity = (old.counts[direction.side] as f32).min(COMMON)
-            / new.counts[1 - direction.side].max(1) as f32;
-        let doubt = RARITY * rarity.ln().max(0.0);
+        let (meaning, spelling) = vectors.likeness(removed, added);
+        let uses = |count: u32| (count as f32).clamp(1.0, COMMON).ln();
+        let gap = uses(old.counts[direction.side]) - uses(new.counts[1 - direction.side]);
+        // Twins are as frequent as each other. Otherwise a rare word may well have a common answer.
+        let doubt = RARITY
+            * if similarity >= TWIN {
+                2.0 * gap.abs()
+            } else {
+                gap.max(0.0)
+            };
         Some((
             phrase,
             similarity + MEANING * meaning + SPELLING * spelling + OPPOSITE * opposite - doubt,
@@ -119,12 +125,19 @@ fn entries(
     };
     let rounded = |value: f32| (value * 100.0).round() / 100.0;
     let entry = |(marker, mut fits): (&Marker, Vec<(usize, f32)>)| {
+        // Twins pair off one to one, so another marker's claim counts for more.
+        let claim = if marker.matches[0].similarity >= TWIN {
+            3.0 * POPULARITY
+        } else {
+            POPULARITY
+        };
+        let plain_best = fits.iter().map(|&(_, fit)| fit).fold(0.0, f32::max);
         fits.iter_mut()
-            .for_each(|(phrase, fit)| *fit -= POPULARITY * popularity[*phrase]);
+            .for_each(|(phrase, fit)| *fit -= claim * popularity[*phrase]);
         fits.sort_by(|a, b| b.1.total_cmp(&a.1));
         let best = fits.first()?.1;
         // Even the best of a poor lot is no sure swap.
-        let trust = 0.3 + 0.7 * ramp(best, 0.3, 0.5);
+        let trust = 0.3 + 0.7 * ramp(plain_best, 0.43, 0.71);
         let swap = |&(phrase, fit): &(usize, f32)| {
             Swap(
                 owned(phrase),
@@ -178,7 +191,7 @@ pub fn find_markers(piles: &Keyed, lexicon: &Lexicon, vectors: &WordVectors) -> 
             let turners = turners([pair[side], pair[1 - side]], |word| {
                 theirs.strongest(&[word]) >= SAME_SIDE
             });
-            directions[side].settle(&mut markers[side], &turners);
+            sift(&directions[side], &mut markers[side], &turners, vectors);
         }
         let strengths = [0, 1].map(|side| Strengths::new(&directions[side], &markers[side]));
         for side in [0, 1] {

@@ -1,0 +1,169 @@
+//! The critics on small piles whose right answers are known.
+
+use rand::seq::IndexedRandom;
+use rand::{Rng, SeedableRng};
+use rand_chacha::ChaCha8Rng;
+use restyle_core::detect::{EDGE, Key, keys, log_odds};
+use restyle_core::rank::{Critics, Judge, RankWeights};
+use restyle_core::rewrite::swap_candidates;
+use restyle_core::text::corpus_words;
+
+use super::{WordVectors, Words, fit};
+
+const PEOPLE: [&str; 6] = [
+    "the nurse",
+    "my uncle",
+    "our guest",
+    "the driver",
+    "her boss",
+    "his friend",
+];
+const TIMES: [&str; 5] = ["today", "at noon", "again", "last week", "after lunch"];
+
+/// Two piles of 1,200 sentences. `line` makes one for a style, with `{who}` and `{when}` to fill in.
+fn critics(line: impl Fn(usize, &mut ChaCha8Rng) -> String) -> Critics {
+    let mut random = ChaCha8Rng::seed_from_u64(1);
+    let mut sentence = |style| {
+        let (who, when) = (
+            PEOPLE.choose(&mut random).unwrap(),
+            TIMES.choose(&mut random).unwrap(),
+        );
+        corpus_words(
+            &line(style, &mut random)
+                .replace("{who}", who)
+                .replace("{when}", when),
+        )
+    };
+    let piles: Vec<Vec<Words>> = (0..2)
+        .map(|style| (0..1200).map(|_| sentence(style)).collect())
+        .collect();
+    fit(&piles, &WordVectors::default(), RankWeights::default()).unwrap()
+}
+
+fn house_styles() -> Critics {
+    critics(|style, random| {
+        // The first pile also talks about paying far more often, in the very same words.
+        let paying = random.random_bool([0.3, 0.02][style]);
+        let lines = [
+            [
+                "{who} could not log in {when}.",
+                "{who} could not sign in {when}.",
+            ],
+            [
+                "{who} opened the web site {when}.",
+                "{who} opened the website {when}.",
+            ],
+            [
+                "{who} drove the truck {when}.",
+                "{who} drove the lorry {when}.",
+            ],
+            [
+                "{who} painted the door {when}.",
+                "{who} painted the door {when}.",
+            ],
+        ];
+        (if paying {
+            "{who} paid by card {when}."
+        } else {
+            lines.choose(random).unwrap()[style]
+        })
+        .to_owned()
+    })
+}
+
+fn best_swap(critics: &Critics, text: &str, to: usize) -> String {
+    let words = corpus_words(text);
+    let judge = Judge::new(critics, &words, to);
+    let best = swap_candidates(&judge)
+        .into_iter()
+        .next()
+        .filter(|_| judge.need() >= critics.weights.gate);
+    best.map_or_else(|| words.join(" "), |best| best.words.join(" "))
+}
+
+#[test]
+fn terms_in_the_same_contexts_are_swapped_both_ways_and_all_at_once() {
+    let critics = house_styles();
+    let plain = "we drove the truck , opened the web site and could not log in";
+    let house = "we drove the lorry , opened the website and could not sign in";
+    assert_eq!(best_swap(&critics, plain, 1), house);
+    assert_eq!(best_swap(&critics, house, 0), plain);
+    assert_eq!(best_swap(&critics, house, 1), house);
+}
+
+#[test]
+fn what_one_pile_only_talks_about_more_is_left_alone() {
+    let critics = house_styles();
+    let text = "my uncle paid by card today .";
+    assert!(log_odds(&critics.classifier.logits(&keys(&corpus_words(text))), 0) > 1.0);
+    assert_eq!(best_swap(&critics, text, 1), text);
+}
+
+#[test]
+fn the_nouns_of_a_subject_stay_while_the_verdict_changes() {
+    let things = [
+        "phone charger cable screen battery keypad speaker headset modem router tablet printer",
+        "game puzzle quest level story map sequel tutorial dice board ending riddle",
+    ];
+    let critics = critics(|style, random| {
+        let thing = things[style]
+            .split(' ')
+            .nth(random.random_range(0..12))
+            .unwrap();
+        format!(
+            "{{who}} said {{when}} that the {thing} was rather {}.",
+            ["poor", "fine"][style]
+        )
+    });
+    assert_eq!(
+        best_swap(&critics, "the phone was rather poor", 1),
+        "the phone was rather fine"
+    );
+}
+
+#[test]
+fn the_language_model_is_a_distribution_that_knows_its_style() {
+    let critics = house_styles();
+    let context = keys(&["drove", "the"]);
+    let probability = |word: Key, style| {
+        critics
+            .language
+            .log_prob(&[context[0], context[1], word], style)
+            .exp()
+    };
+    let words = critics
+        .lexicon
+        .entries()
+        .iter()
+        .map(|entry| Key::word(&entry.0));
+    let total: f32 = words.chain([EDGE]).map(|word| probability(word, 0)).sum();
+    assert!((total - 1.0).abs() < 0.06, "{total}");
+    assert!(probability(Key::word("truck"), 0) > 0.8 && probability(Key::word("truck"), 1) < 0.2);
+}
+
+#[test]
+fn a_whole_rewrite_outranks_half_done_and_careless_ones() {
+    let critics = house_styles();
+    let source = corpus_words("The nurse drove the truck and could not log in at 5.");
+    let judge = Judge::new(&critics, &source, 1);
+    let score = |text: &str| {
+        judge
+            .score(corpus_words(text))
+            .map(|candidate| candidate.score)
+    };
+    let whole = score("The nurse drove the lorry and could not sign in at 5.").unwrap();
+    for worse in [
+        "The nurse drove the lorry and could not log in at 5.",
+        "The driver drove the lorry and could not sign in at 5.",
+        "The nurse drove the website and could not sign in at 5.",
+        "The nurse drove the lorry at 5.",
+    ] {
+        assert!(score(worse).unwrap() < whole - 1.0, "{worse}");
+    }
+    for barred in [
+        "The nurse drove the lorry and could not sign in.",
+        "The nurse drove the lorry lorry and could not sign in at 5.",
+    ] {
+        assert_eq!(score(barred), None, "{barred}");
+    }
+}
