@@ -131,6 +131,14 @@ impl Direction<'_> {
                 break;
             }
         }
+        // Where the other pile has a twin of its own, the words that both piles use are no answer.
+        let leans = |other: &Match| self.phrases[other.phrase].salience(1 - self.side) >= SALIENT;
+        if kept
+            .iter()
+            .any(|other| other.similarity >= TWIN && leans(other))
+        {
+            kept.retain(leans);
+        }
         kept
     }
 

@@ -125,15 +125,16 @@ fn entries(
     };
     let rounded = |value: f32| (value * 100.0).round() / 100.0;
     let entry = |(marker, mut fits): (&Marker, Vec<(usize, f32)>)| {
-        // Twins pair off one to one, so another marker's claim counts for more.
-        let claim = if marker.matches[0].similarity >= TWIN {
-            3.0 * POPULARITY
-        } else {
-            POPULARITY
-        };
         let plain_best = fits.iter().map(|&(_, fit)| fit).fold(0.0, f32::max);
-        fits.iter_mut()
-            .for_each(|(phrase, fit)| *fit -= claim * popularity[*phrase]);
+        // Twins pair off one to one, so a counterpart that another marker fits better counts for less again.
+        let regret = if marker.matches[0].similarity >= TWIN {
+            1.0
+        } else {
+            0.0
+        };
+        for (phrase, fit) in &mut fits {
+            *fit -= POPULARITY * popularity[*phrase] + regret * (popularity[*phrase] - *fit);
+        }
         fits.sort_by(|a, b| b.1.total_cmp(&a.1));
         let best = fits.first()?.1;
         // Even the best of a poor lot is no sure swap.
