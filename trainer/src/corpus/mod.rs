@@ -8,7 +8,9 @@ mod piles;
 mod plain;
 mod records;
 mod sources;
+mod survey;
 mod table;
 
 pub use piles::Pile;
 pub use sources::Sources;
+pub use survey::{Survey, survey};

@@ -3,10 +3,9 @@
 use std::collections::BTreeMap;
 
 use anyhow::{Result, ensure};
+use restyle_core::rewrite::MAX_STYLES;
 use unicode_normalization::{UnicodeNormalization, is_nfc};
 
-/// More labels than this mean that the wrong column was named.
-const MAX_STYLES: usize = 32;
 /// The longest style name, in characters.
 const MAX_NAME: usize = 64;
 
