@@ -3,4 +3,6 @@
 pub mod support;
 
 mod corpora;
+mod survey;
+mod train;
 mod usage;

@@ -1,6 +1,7 @@
 //! A checkpoint: one safetensors file with the weights, the optimizer and the place in the run.
 
 use std::borrow::Cow;
+use std::collections::BTreeMap;
 
 use anyhow::{Context, Result, ensure};
 use restyle_core::generator::{Tensor32, Weights};
@@ -16,6 +17,8 @@ use crate::recipe::Pair;
 const FILE: &str = "checkpoint.safetensors";
 /// The byte tensor that holds the [`State`] as JSON.
 const STATE: &str = "restyle.state";
+/// The byte tensor that holds the SHA-256 of the others.
+const CHECKSUM: &str = "restyle.sha256";
 const VERSION: u32 = 1;
 
 /// The place in a run. Its random numbers and learning rate follow from this and the config.
@@ -77,6 +80,16 @@ impl View for Stored<'_> {
     }
 }
 
+/// Of tensors given in order of name.
+fn checksum<'a, T: View + 'a>(tensors: impl Iterator<Item = (&'a str, &'a T)>) -> Vec<u8> {
+    let mut hash = Sha256::new();
+    for (name, tensor) in tensors {
+        hash.update(name);
+        hash.update(tensor.data());
+    }
+    hash.finalize().to_vec()
+}
+
 impl State {
     /// The start of a run.
     pub fn new(piles: &[Pile], config: &Config) -> State {
@@ -109,13 +122,15 @@ impl State {
     pub fn save(&self, learner: &Weights, folder: &RunFolder) -> Result<()> {
         let json = serde_json::to_vec(self)?;
         let shape = [json.len()];
-        let tensors = learner
+        let mut tensors: BTreeMap<&str, Stored> = learner
             .iter()
-            .map(|(name, tensor)| (name.as_str(), Stored::Floats(tensor)));
-        folder.write(
-            FILE,
-            &safetensors::serialize(tensors.chain([(STATE, Stored::Bytes(json, shape))]), None)?,
-        )
+            .map(|(name, tensor)| (name.as_str(), Stored::Floats(tensor)))
+            .collect();
+        tensors.insert(STATE, Stored::Bytes(json, shape));
+        let sum = checksum(tensors.iter().map(|(&name, tensor)| (name, tensor)));
+        let shape = [sum.len()];
+        tensors.insert(CHECKSUM, Stored::Bytes(sum, shape));
+        folder.write(FILE, &safetensors::serialize(tensors, None)?)
     }
 
     /// The folder's checkpoint, if it has one: the place and the learner's tensors. `self` is the start of the same run.
@@ -133,7 +148,12 @@ impl State {
             )
         };
         let file = SafeTensors::deserialize(&bytes).with_context(damaged)?;
-        let json = file.tensor(STATE).with_context(damaged)?.data();
+        let mut tensors: BTreeMap<&str, _> = file.iter().collect();
+        if let Some(stored) = tensors.remove(CHECKSUM) {
+            let sum = checksum(tensors.iter().map(|(&name, tensor)| (name, tensor)));
+            ensure!(sum == stored.data(), damaged());
+        }
+        let json = tensors.remove(STATE).with_context(damaged)?.data();
         let Version { version } = serde_json::from_slice(json).with_context(damaged)?;
         ensure!(
             version <= VERSION,
@@ -148,25 +168,22 @@ impl State {
             path.display()
         );
 
-        let floats = file
-            .iter()
-            .filter(|&(name, _)| name != STATE)
-            .map(|(name, view)| {
-                let values = view
-                    .data()
-                    .as_chunks()
-                    .0
-                    .iter()
-                    .map(|&bytes| f32::from_le_bytes(bytes))
-                    .collect();
-                (
-                    name.to_owned(),
-                    Tensor32 {
-                        shape: view.shape().to_vec(),
-                        values,
-                    },
-                )
-            });
+        let floats = tensors.into_iter().map(|(name, view)| {
+            let values = view
+                .data()
+                .as_chunks()
+                .0
+                .iter()
+                .map(|&bytes| f32::from_le_bytes(bytes))
+                .collect();
+            (
+                name.to_owned(),
+                Tensor32 {
+                    shape: view.shape().to_vec(),
+                    values,
+                },
+            )
+        });
         Ok(Some((state, floats.collect())))
     }
 }

@@ -2,10 +2,10 @@
 
 use std::sync::atomic::{AtomicBool, Ordering};
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use rand::Rng;
 use rayon::prelude::*;
-use restyle_core::generator::{Generator, T5, T5Config};
+use restyle_core::generator::{Generator, T5, T5Config, Weights};
 use restyle_core::rewrite::Proposer;
 
 use super::checkpoint::State;
@@ -19,6 +19,8 @@ use crate::recipe::{Pair, Refine, random};
 
 /// Sentences that each thread proposes for between two looks at the clock.
 const SENTENCES_PER_THREAD: usize = 32;
+/// No working model has a weight near this.
+const RUINED: f32 = 1e9;
 
 /// Why the loop ended.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -39,6 +41,16 @@ pub struct Driver<'a> {
     pub clock: Clock,
     /// Set by Ctrl-C.
     pub interrupted: &'a AtomicBool,
+}
+
+/// A diverging run ruins its weights a step before its loss overflows. They must not replace a good checkpoint.
+fn sound(tensors: Weights) -> Result<Weights> {
+    let is_sound = |values: &[f32]| values.iter().all(|value| value.abs() < RUINED);
+    ensure!(
+        tensors.values().all(|tensor| is_sound(&tensor.values)),
+        "training diverged, and any checkpoint is from before that; try a lower learning rate with --resume"
+    );
+    Ok(tensors)
 }
 
 impl Driver<'_> {
@@ -111,14 +123,17 @@ impl Driver<'_> {
 
     fn save(&self) -> Result<()> {
         if self.folder.is_mine() {
-            self.state.save(&self.learner.state()?, self.folder)
+            self.state.save(&sound(self.learner.state()?)?, self.folder)
         } else {
             Ok(())
         }
     }
 
     fn generator(&self) -> Result<T5> {
-        Ok(T5::from_weights(self.shape, &self.learner.weights()?)?)
+        Ok(T5::from_weights(
+            self.shape,
+            &sound(self.learner.weights()?)?,
+        )?)
     }
 
     fn learn(&mut self, rate: f32) -> Result<f32> {

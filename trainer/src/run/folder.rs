@@ -62,6 +62,9 @@ impl RunFolder {
             bail!("another run is using {shown}; stop it, or choose another --out");
         }
         self.lock = Some(lock);
+        // Past a file size limit a write then fails as on a full disk, where the signal would end the process.
+        #[cfg(unix)]
+        signal_hook::flag::register(signal_hook::consts::SIGXFSZ, Default::default())?;
         Ok(())
     }
 

@@ -1,5 +1,6 @@
 //! A run from end to end: prepare the model and the critics, drive the stages, write the pack.
 
+use std::path::Path;
 use std::sync::atomic::AtomicBool;
 
 use anyhow::Result;
@@ -202,10 +203,16 @@ impl Prepared {
     }
 }
 
+/// Packs are handed on, so they name a local base without the path to it.
+fn without_folders(base: &str) -> String {
+    let local = Path::new(base).canonicalize().ok();
+    let name = local.as_deref().and_then(Path::file_name);
+    name.map_or(base.into(), |name| name.to_string_lossy().into_owned())
+}
+
 fn card(job: &Job, base: &Base, sentences: &Sentences) -> Result<Card> {
-    // Packs are handed on, so they name a local base without the path to it.
     let config = Config {
-        base: base.name.clone(),
+        base: without_folders(&base.name),
         ..job.config.clone()
     };
     let mut card = Card::default();

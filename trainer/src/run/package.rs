@@ -1,6 +1,6 @@
 //! Quantizes a trained generator, scores it, and writes the pack.
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 use restyle_core::Pack;
 use restyle_core::pack::{Bits, Reader, Writer};
 use restyle_core::rewrite::Parts;
@@ -50,7 +50,9 @@ pub fn write_pack(
     (parts.card.dev_scores, parts.card.samples) =
         dev::score_pack(&Pack::from_bytes(&unscored)?, sentences)?;
     let bytes = sealed(Writer::from_pack(&Reader::open(&unscored)?), &parts)?;
-    trained.save(&folder.join(MODEL))?;
+    trained.save(&folder.join(MODEL)).context(
+        "the model was not saved; if the disk is full, free some space and add --resume",
+    )?;
     folder.write(PACK, &bytes)?;
 
     let scores = parts

@@ -1,0 +1,122 @@
+//! What a run learns, and what it can start from.
+
+use restyle_core::Pack;
+use restyle_core::text::corpus_words;
+
+use super::toy::{self, STYLES, read, train, write_config};
+use crate::support::{Finish, Scratch};
+
+fn pack(scratch: &Scratch, run: &str) -> Pack {
+    Pack::from_bytes(&read(scratch, &format!("{run}/model.restyle"))).unwrap()
+}
+
+/// The share of unseen sentences that the generator rewrites exactly, without swaps or ranking.
+fn generator_exactness(pack: &Pack) -> f32 {
+    let unseen = toy::unseen();
+    let trials = unseen.iter().flat_map(|both| [(both, 0), (both, 1)]);
+    let right = trials.filter(|&(both, to)| {
+        pack.proposer()
+            .first_answer(&corpus_words(&both[1 - to]), to)
+            == Some(corpus_words(&both[to]))
+    });
+    right.count() as f32 / (2 * unseen.len()) as f32
+}
+
+#[test]
+fn a_run_learns_its_task_and_a_run_from_its_pack_keeps_it() {
+    let scratch = toy::folder();
+    let steps = "[steps]\nmatches = 500\ninfill = 350\nrounds = 1\nproposals = 200\nlearn = 100\n";
+    write_config(
+        &scratch,
+        "long.toml",
+        &format!("[learn]\nrate = 5e-3\nbatch = 16\n{steps}"),
+    );
+    train(&scratch, "--config long.toml --out run")
+        .finish()
+        .success();
+
+    let lines = |style: usize| {
+        toy::unseen()
+            .iter()
+            .map(|both| format!("{}\n", both[style]))
+            .collect::<String>()
+    };
+    for (to, style) in STYLES.iter().enumerate() {
+        let mut transfer = scratch.restyle(&format!(
+            "transfer --pack run/model.restyle --lines --to {style}"
+        ));
+        assert_eq!(transfer.finish_with(lines(1 - to)).success(), lines(to));
+    }
+    let exactness = generator_exactness(&pack(&scratch, "run"));
+    assert!(exactness >= 0.9, "{exactness}");
+
+    write_config(
+        &scratch,
+        "still.toml",
+        "[learn]\nrate = 1e-5\n[steps]\nmatches = 50\ninfill = 2\nrounds = 0\n",
+    );
+    for (base, expected) in [
+        ("run/model.restyle", 0.9..=1.0),
+        ("run/model", 0.9..=1.0),
+        ("base", 0.0..=0.0),
+    ] {
+        let out = format!("from-{}", base.replace('/', "-"));
+        train(
+            &scratch,
+            &format!("--config still.toml --base {base} --out {out}"),
+        )
+        .finish()
+        .success();
+        let exactness = generator_exactness(&pack(&scratch, &out));
+        assert!(expected.contains(&exactness), "{base}: {exactness}");
+    }
+}
+
+#[test]
+fn the_card_has_the_credit_but_no_local_path() {
+    let scratch = toy::folder();
+    let card = "[card]\nname = \"Toy\"\ndata = \"Made up\"\nlicence = \"CC0-1.0\"\n";
+    write_config(
+        &scratch,
+        "card.toml",
+        &format!("{card}{}", toy::SHORT_STEPS),
+    );
+    train(&scratch, "--config card.toml --out run --base")
+        .arg(scratch.path("base"))
+        .finish()
+        .success();
+    let card = pack(&scratch, "run").card().clone();
+    assert_eq!(
+        [&card.name, &card.data, &card.licence],
+        ["Toy", "Made up", "CC0-1.0"]
+    );
+    assert_eq!(card.styles, STYLES);
+    let folder = scratch.path("").display().to_string();
+    assert!(!format!("{card:?}").contains(&folder), "{card:?}");
+}
+
+#[test]
+fn the_seed_decides_the_weights() {
+    let scratch = toy::trained();
+    train(&scratch, "--config short.toml --out other --seed 1")
+        .finish()
+        .success();
+    assert!(
+        read(&scratch, "run/model/model.safetensors")
+            != read(&scratch, "other/model/model.safetensors")
+    );
+}
+
+#[test]
+fn a_time_budget_ends_a_run_that_steps_would_not() {
+    let scratch = toy::folder();
+    write_config(
+        &scratch,
+        "endless.toml",
+        "[steps]\ninfill = 1_000_000_000\n",
+    );
+    train(&scratch, "--config endless.toml --minutes 0.02 --out run")
+        .finish()
+        .success();
+    assert_eq!(pack(&scratch, "run").card().styles, STYLES);
+}

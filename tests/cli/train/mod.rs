@@ -1,0 +1,7 @@
+//! `restyle train` on a toy task, from a tiny random model: no network, and seconds a run.
+
+mod failures;
+mod learning;
+#[cfg(unix)]
+mod stopping;
+pub mod toy;
