@@ -3,6 +3,7 @@
 pub mod support;
 
 mod corpora;
+mod site;
 mod survey;
 mod train;
 mod usage;

@@ -23,6 +23,10 @@ enum Command {
     Transfer(commands::transfer::Args),
     /// Show a pack's styles, source, licence and scores
     Info(commands::info::Args),
+    /// Write the editor and your packs as a static site
+    Site(commands::site::Args),
+    /// Serve the editor and your packs on 127.0.0.1
+    Serve(commands::serve::Args),
     /// Print a completion script for a shell
     Completions(commands::completions::Args),
 }
@@ -33,6 +37,8 @@ impl Command {
             Self::Train(args) => commands::train::run(args),
             Self::Transfer(args) => commands::transfer::run(args),
             Self::Info(args) => commands::info::run(args),
+            Self::Site(args) => commands::site::run(args),
+            Self::Serve(args) => commands::serve::run(args),
             Self::Completions(args) => commands::completions::run(args),
         }
     }

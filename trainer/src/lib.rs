@@ -13,3 +13,4 @@ pub mod packs;
 pub mod ranks;
 pub mod recipe;
 pub mod run;
+pub mod site;

@@ -2,6 +2,7 @@
 
 mod bench;
 mod cuda;
+mod dist;
 mod npm;
 mod process;
 mod serve;
@@ -26,6 +27,8 @@ enum Task {
     Site,
     /// Build the npm package and pack it in target/npm
     Npm,
+    /// Build the release archive in target/dist
+    Dist,
     /// Run every check, or the ones named
     Test {
         steps: Vec<test::Step>,
@@ -48,6 +51,7 @@ fn main() -> Result<()> {
         Task::Npm => {
             npm::pack(&site::build_code()?).map(|tarball| println!("{}", tarball.display()))
         }
+        Task::Dist => dist::build().map(|archive| println!("{}", archive.display())),
         Task::Test { cuda: true, .. } => cuda::test(),
         Task::Test { steps, .. } => test::run(&steps),
         Task::Cuda(task) => cuda::run(task),

@@ -2,5 +2,7 @@
 
 pub mod completions;
 pub mod info;
+pub mod serve;
+pub mod site;
 pub mod train;
 pub mod transfer;
