@@ -10,6 +10,7 @@ mod align;
 mod clitics;
 mod conventions;
 mod delimiters;
+mod editor;
 mod english;
 mod fit;
 mod layout;

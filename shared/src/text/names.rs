@@ -168,8 +168,10 @@ impl Context<'_> {
         // `Loved Paris` and `Terrible Thai food`, but not `Best Buy`.
         let is_verb = (first.len() > 4 && first.ends_with("ed"))
             || matches!(first, "love" | "hate" | "avoid");
-        let describes =
-            (is_verb && !self.is_subject(run.end)) || is_nationality(self.word(rest.start));
+        let describes = (is_verb && !self.is_subject(run.end))
+            || is_nationality(self.word(rest.start))
+            || self.shape(rest.start) == Shape::Mixed
+            || self.ends_fragment(run.end);
         let is_own_word =
             english::is_function_word(first) || (describes && self.lexicon.is_marker(first));
         if is_own_word { rest } else { run }
@@ -197,6 +199,16 @@ impl Context<'_> {
         english::is_auxiliary(word)
             || word.ends_with("ed")
             || matches!(word, "said" | "told" | "gave" | "took" | "never")
+    }
+
+    /// Whether a noun at `index` is all that is left of a sentence, as in `Terrible Uber driver.`
+    fn ends_fragment(&self, index: usize) -> bool {
+        let is_noun = self.tokens.get(index).is_some_and(|token| {
+            token.kind == Kind::Word
+                && !english::is_function_word(&token.word)
+                && !token.word.ends_with('s')
+        });
+        is_noun && !self.is_subject(index) && matches!(self.word(index + 1), "" | "." | "!")
     }
 
     /// Whether the words before `index` announce a name.

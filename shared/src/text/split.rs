@@ -45,7 +45,9 @@ pub(super) fn sentence_lengths(text: &str, block: Range<usize>, tokens: &[Token]
                     splitter.ends_with_line(first, index, previous.reach - line_start)
                 }
                 (Gap::Emoji, None) => {
-                    splitter.is_capitalised(index) && !english::leads_on(&previous.word)
+                    splitter.is_capitalised(index)
+                        && !english::is_first_person(&token.word)
+                        && !english::leads_on(&previous.word)
                 }
                 (Gap::Plain, None) => false,
             };

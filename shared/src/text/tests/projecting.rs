@@ -93,6 +93,8 @@ fn white_space_and_markup_stay() {
         ("It was bad,hot.", "it was bad hot .", "It was bad hot."),
         ("It was **bad**, sadly.", "it was good .", "It was **good**."),
         ("It was bad", "it was bad , sadly !", "It was bad, sadly!"),
+        ("Sadly, it was, really, bad, you see.", ", it was , , bad , .", "It was, bad."),
+        ("Awful - the soup", "- the soup", "The soup"),
         ("It was **not** good.", "it was good .", ""),
         ("It was [not](a) good.", "it was good .", ""),
         ("It was\nnot\ngood.", "it was good .", ""),

@@ -84,6 +84,8 @@ fn names_are_protected() {
         ("My iPhone from IBM was bad at KFC.", "my <name> from <name> was bad at <name> ."),
         ("PRIYA WAS RUDE", "<name> was rude"),
         ("Terrible Thai food.", "terrible <name> food ."),
+        ("Terrible Uber driver.", "terrible <name> driver ."),
+        ("Best Buy rocks.", "<name> rocks ."),
         ("Loved Paris in spring.", "loved <name> in spring ."),
     ]);
 }

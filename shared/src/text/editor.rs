@@ -1,0 +1,221 @@
+//! Places new words among the writer's white space and markup, as edits.
+
+use std::ops::Range;
+
+use super::align::Hunk;
+use super::fit::clings;
+use super::token::{Kind, Token};
+use crate::Edit;
+
+/// Collects one sentence's edits, from left to right.
+pub(super) struct Editor<'a> {
+    pub text: &'a str,
+    pub tokens: &'a [Token],
+    pub target: &'a [String],
+    /// The target's words as they are to be written.
+    pub written: &'a [String],
+    pub tokenized: bool,
+    pub edits: Vec<Edit>,
+}
+
+impl Editor<'_> {
+    /// The text between the source word at `index` and the one before it; `None` at either end of the sentence.
+    fn gap(&self, index: usize) -> Option<&str> {
+        let (before, after) = (
+            self.tokens.get(index.checked_sub(1)?)?,
+            self.tokens.get(index)?,
+        );
+        Some(&self.text[before.span.end..after.span.start])
+    }
+
+    /// How many plain spaces stand before the source word at `index`, unless they indent a line.
+    fn spaces_before(&self, index: usize) -> usize {
+        let gap = self.gap(index).unwrap_or_default();
+        let rest = gap.trim_end_matches(' ');
+        let indents = rest
+            .trim_end_matches(['>', ' ', '\t'])
+            .ends_with(['\n', '\r']);
+        if indents { 0 } else { gap.len() - rest.len() }
+    }
+
+    /// How many plain spaces follow the source word before `index`, unless they end a line.
+    fn spaces_after(&self, index: usize) -> usize {
+        let gap = self.gap(index).unwrap_or_default();
+        let rest = gap.trim_start_matches(' ');
+        if rest.starts_with(['\n', '\r']) {
+            0
+        } else {
+            gap.len() - rest.len()
+        }
+    }
+
+    fn clings(&self, word: &str) -> bool {
+        !self.tokenized && clings(word)
+    }
+
+    fn span(&self, words: &Range<usize>) -> Range<usize> {
+        self.tokens[words.start].span.start..self.tokens[words.end - 1].span.end
+    }
+
+    fn phrase(&self, words: Range<usize>) -> String {
+        let mut phrase = String::new();
+        for index in words {
+            if !phrase.is_empty() && !self.clings(&self.target[index]) {
+                phrase.push(' ');
+            }
+            phrase.push_str(&self.written[index]);
+        }
+        phrase
+    }
+
+    /// Shares a hunk's new words among the stretches of old ones that markup, emoji or white space set apart.
+    pub fn hunk(&mut self, hunk: &Hunk) -> Option<()> {
+        if hunk.source.is_empty() {
+            self.insert(hunk.source.start, hunk.target.clone());
+            return Some(());
+        }
+        let mut stretches = self.stretches(&hunk.source, |gap| {
+            gap.len() <= 1 && gap.trim_matches(' ').is_empty()
+        });
+        if stretches.len() > hunk.target.len() {
+            stretches = self.stretches(&hunk.source, |gap| gap.trim_matches(' ').is_empty());
+        }
+        // First a word for each stretch that cannot go, then as many as each had; the last takes what is left.
+        let mut shares: Vec<usize> = stretches
+            .iter()
+            .map(|old| usize::from(self.deletion(old).is_none()))
+            .collect();
+        let mut left = hunk.target.len().checked_sub(shares.iter().sum())?;
+        for (index, share) in shares.iter_mut().enumerate() {
+            let is_last = index + 1 == stretches.len();
+            let more = if is_last {
+                left
+            } else {
+                left.min(stretches[index].len() - *share)
+            };
+            *share += more;
+            left -= more;
+        }
+        let mut next = hunk.target.start;
+        for (old, share) in stretches.iter().zip(shares) {
+            if share == 0 {
+                let (span, filler) = self.deletion(old)?;
+                self.push(span, filler);
+            } else {
+                self.replace(old, next..next + share)?;
+            }
+            next += share;
+        }
+        Some(())
+    }
+
+    fn stretches(
+        &self,
+        words: &Range<usize>,
+        is_plain: impl Fn(&str) -> bool,
+    ) -> Vec<Range<usize>> {
+        let mut stretches: Vec<Range<usize>> = Vec::new();
+        for index in words.clone() {
+            match stretches.last_mut() {
+                Some(last) if self.gap(index).is_some_and(&is_plain) => last.end += 1,
+                _ => stretches.push(index..index + 1),
+            }
+        }
+        stretches
+    }
+
+    fn insert(&mut self, index: usize, new: Range<usize>) {
+        let first_clings = self.clings(&self.target[new.start]);
+        let phrase = self.phrase(new);
+        // The next word, if no space leads up to it: `"word`, `(word`.
+        let touching = self.tokens.get(index).filter(|next| {
+            index == 0
+                || (self.tokens[index - 1].reach == next.span.start
+                    && next.kind != Kind::Punctuation)
+        });
+        match (
+            index.checked_sub(1).map(|before| &self.tokens[before]),
+            touching,
+        ) {
+            (Some(before), _)
+                if touching.is_none() || before.kind != Kind::Punctuation || first_clings =>
+            {
+                let lead = if first_clings { "" } else { " " };
+                let trail = if touching.is_some() { " " } else { "" };
+                self.push(
+                    before.reach..before.reach,
+                    &format!("{lead}{phrase}{trail}"),
+                );
+            }
+            _ => {
+                let at = self.tokens[index].span.start;
+                self.push(at..at, &format!("{phrase} "));
+            }
+        }
+    }
+
+    fn replace(&mut self, old: &Range<usize>, new: Range<usize>) -> Option<()> {
+        let mut span = self.span(old);
+        let mut phrase = self.phrase(new.clone());
+        let was_mark = |index: usize| self.tokens[index].kind == Kind::Punctuation;
+        let follows_space = self.text[..span.start].ends_with(char::is_whitespace);
+        if self.clings(&self.target[new.start]) && !clings(&self.tokens[old.start].word) {
+            let spaces = self.spaces_before(old.start);
+            // Punctuation cannot open a line, a sentence or an emphasis.
+            if spaces == 0 && self.gap(old.start) != Some("") {
+                return None;
+            }
+            span.start -= spaces;
+        } else if !self.clings(&self.target[new.start])
+            && was_mark(old.start)
+            && old.start > 0
+            && !follows_space
+        {
+            phrase.insert(0, ' ');
+        }
+        let touches_word = self.gap(old.end) == Some("") && !was_mark(old.end);
+        if touches_word && was_mark(old.end - 1) {
+            phrase.push(' ');
+        }
+        self.push(span, &phrase);
+        Some(())
+    }
+
+    /// The bytes that go with deleted words, and what takes their place. `None` if they would leave a hole.
+    fn deletion(&self, old: &Range<usize>) -> Option<(Range<usize>, &'static str)> {
+        let Range { start, end } = self.span(old);
+        let (before, after) = (self.spaces_before(old.start), self.spaces_after(old.end));
+        let touches_word =
+            self.gap(old.end) == Some("") && self.tokens[old.end].kind != Kind::Punctuation;
+        let is_attached_mark = old.start > 0
+            && self.tokens[old.start].kind == Kind::Punctuation
+            && self.tokens[old.start - 1].reach == start;
+        match (before, after) {
+            _ if is_attached_mark => Some((start..end, if touches_word { " " } else { "" })),
+            (1.., _) if touches_word => Some((start..end, "")),
+            (1, _) | (2.., 0) => Some((start - before..end, "")),
+            (_, 1..) => Some((start..end + after, "")),
+            (0, 0) => None,
+        }
+    }
+
+    /// Adds an edit. One that only a space parts from the last joins it, so that "an awful" is accepted as a whole.
+    pub fn push(&mut self, span: Range<usize>, replacement: &str) {
+        if self.text[span.clone()] == *replacement {
+            return;
+        }
+        match self.edits.last_mut() {
+            Some(last) if span.start <= last.end || &self.text[last.end..span.start] == " " => {
+                last.replacement
+                    .push_str(&self.text[last.end..span.start.max(last.end)]);
+                last.replacement.push_str(replacement);
+                last.end = span.end;
+            }
+            _ => self.edits.push(Edit {
+                start: span.start,
+                end: span.end,
+                replacement: replacement.to_owned(),
+            }),
+        }
+    }
+}
