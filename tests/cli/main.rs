@@ -2,8 +2,12 @@
 
 pub mod support;
 
+#[cfg(feature = "shipped")]
+mod columns;
 mod corpora;
 mod site;
 mod survey;
 mod train;
+#[cfg(feature = "shipped")]
+mod transfer;
 mod usage;
