@@ -6,6 +6,3 @@ pub mod history;
 pub mod marks;
 pub mod protocol;
 pub mod text_file;
-
-#[cfg(test)]
-mod tests;

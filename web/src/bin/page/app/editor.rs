@@ -61,16 +61,13 @@ impl Editor {
         editor
     }
 
-    /// Takes the text area's content. Text that an input method is still composing is not rewritten.
-    pub fn type_text(self, text: &str, is_composing: bool) {
+    /// Takes the text area's content, also in mid-composition: phone keyboards compose every word.
+    pub fn type_text(self, text: &str) {
         let now_ms = js_sys::Date::now();
         self.history
             .write()
             .record_typing(&self.main.draft.read_untracked(), now_ms);
         self.edit(|draft| draft.retype(text));
-        if is_composing {
-            self.lanes().into_iter().for_each(Lane::cancel);
-        }
     }
 
     pub fn replace_text(self, text: &str, file: TextFile) {

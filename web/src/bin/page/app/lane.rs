@@ -110,15 +110,15 @@ impl Lane {
         self.link.read_value().is_some()
     }
 
-    /// Drops the job that is due or running. Every change to the text must call this.
-    pub fn cancel(self) {
+    /// Drops the job that is due or running.
+    fn cancel(self) {
         self.send(&Request::Cancel(self.job.get_value()));
         self.job.update_value(|job| *job += 1);
         self.set_timer(None);
         self.covered.set(None);
     }
 
-    /// Has the text rewritten once the user pauses.
+    /// Has the text rewritten once the user pauses. Every change to the text must call this.
     pub fn refresh(self) {
         self.cancel();
         if self.has_worker() && !self.draft.read_untracked().is_too_long() {

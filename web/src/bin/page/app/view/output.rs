@@ -30,7 +30,8 @@ pub fn OutputPane(
             .get()
             .map(|covered| format!("Rewriting… {}%", 100 * covered / length))
     };
-    let has_nothing = move || !has_pack.get() || lane.draft.read().text().is_empty();
+    let has_nothing =
+        move || !has_pack.get() || is_too_long.get() || lane.draft.read().text().is_empty();
     let close = move || view! { <button type="button" on:click=move |_| lane.close()>"Stop comparing"</button> };
     view! {
         <section class="pane output">

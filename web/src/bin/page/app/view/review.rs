@@ -63,6 +63,9 @@ pub fn Review(editor: Editor) -> impl IntoView {
 
     // It changes only between jobs, so that a screen reader hears one result and not a count going up.
     let summary = Memo::new(move |last: Option<&String>| {
+        if draft.with(|draft| draft.text().is_empty() || draft.is_too_long()) {
+            return String::new();
+        }
         if !editor.main.is_settled() {
             return last.cloned().unwrap_or_default();
         }

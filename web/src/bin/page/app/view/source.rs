@@ -4,8 +4,7 @@ use leptos::html::Textarea;
 use leptos::prelude::*;
 use restyle_web::marks::Side;
 use restyle_web::text_file::TextFile;
-use wasm_bindgen::JsCast;
-use web_sys::{HtmlTextAreaElement, InputEvent};
+use web_sys::HtmlTextAreaElement;
 
 use super::marked::MarkedText;
 use super::{FileButton, counted};
@@ -22,11 +21,6 @@ pub fn SourcePane(editor: Editor) -> impl IntoView {
         }
     });
 
-    let read = move |is_composing| {
-        if let Some(area) = area.get_untracked() {
-            editor.type_text(&area.value(), is_composing);
-        }
-    };
     let follow_caret = move || {
         let units = area
             .get_untracked()
@@ -53,8 +47,7 @@ pub fn SourcePane(editor: Editor) -> impl IntoView {
                         spellcheck="false"
                         autocomplete="off"
                         node_ref=area
-                        on:input=move |event| read(event.dyn_ref().is_some_and(InputEvent::is_composing))
-                        on:compositionend=move |_| read(false)
+                        on:input=move |event| editor.type_text(&event_target_value(&event))
                         on:click=move |_| follow_caret()
                         on:keyup=move |_| follow_caret()
                     ></textarea>

@@ -3,10 +3,10 @@
 use restyle_core::SentenceRewrite;
 use serde_json::json;
 
-use crate::draft::{Decision, Draft, MAX_CHARACTERS};
-use crate::history::History;
-use crate::marks::{self, Mark, Side};
-use crate::text_file::TextFile;
+use restyle_web::draft::{Decision, Draft, MAX_CHARACTERS};
+use restyle_web::history::History;
+use restyle_web::marks::{self, Mark, Side};
+use restyle_web::text_file::TextFile;
 
 /// Offers "lovely" or "fine" for "bad", and "bad" for "lovely", in sentences that end with a full stop.
 fn sentences(text: &str) -> Vec<SentenceRewrite> {
