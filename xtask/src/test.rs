@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 use std::path::Path;
+use std::process::{Command, Stdio};
 use std::time::Instant;
 
 use anyhow::{Context, Result};
@@ -22,23 +23,38 @@ pub enum Step {
     Format,
     /// ruff and mypy
     Python,
+    /// eslint and tsc
+    Typescript,
+    /// The tests of restyle-core in Node and in headless Chromium
+    Wasm,
     /// The native tests
     Native,
     /// clippy on all targets, native and wasm
     Clippy,
-    /// The tests of restyle-core in Node and in headless Chromium
-    Wasm,
-    /// eslint and tsc
-    Typescript,
     /// The real page in Chromium and Firefox, and the npm package in Node and Vite
     Browser,
 }
 
 /// Runs the steps chosen, or all of them, and stops at the first that fails.
 pub fn run(chosen: &[Step]) -> Result<()> {
-    let all = Step::value_variants();
+    if !chosen.is_empty() {
+        return run_steps(chosen);
+    }
+    // The first steps mostly wait for downloads, so the longest build runs behind them.
+    // The native step takes it over, and shows any error.
+    let mut build = native_tests()
+        .arg("--no-run")
+        .stderr(Stdio::null())
+        .spawn()?;
+    let result = run_steps(Step::value_variants());
+    build.kill()?;
+    build.wait()?;
+    result
+}
+
+fn run_steps(steps: &[Step]) -> Result<()> {
     let mut summary = String::new();
-    for &step in if chosen.is_empty() { all } else { chosen } {
+    for &step in steps {
         let name = format!("{step:?}").to_lowercase();
         let start = Instant::now();
         run_step(step).with_context(|| format!("to repeat this step: cargo xtask test {name}"))?;
@@ -52,14 +68,18 @@ fn run_step(step: Step) -> Result<()> {
     match step {
         Step::Format => command("cargo").args(["fmt", "--all", "--check"]).run(),
         Step::Python => lint_python(),
-        Step::Native => command("cargo")
-            .args(["test", "--release", "--workspace"])
-            .run(),
+        Step::Native => native_tests().run(),
         Step::Clippy => clippy(),
         Step::Wasm => wasm_tests(),
         Step::Typescript => lint_typescript(),
         Step::Browser => browser_tests(),
     }
+}
+
+fn native_tests() -> Command {
+    let mut cargo = command("cargo");
+    cargo.args(["test", "--release", "--workspace"]);
+    cargo
 }
 
 fn lint_python() -> Result<()> {
@@ -121,10 +141,8 @@ fn lint_typescript() -> Result<()> {
 
 fn browser_tests() -> Result<()> {
     let tarball = npm::pack(&site::build()?)?;
-    // The tests compare the page with the command.
-    command("cargo")
-        .args(["build", "--release", "--workspace"])
-        .run()?;
+    // The tests compare the page with the command. `cargo build` would choose other features, and build anew.
+    native_tests().arg("--no-run").run()?;
     node::tool("playwright")?
         .env("NPM_TARBALL", tarball)
         .env("CHROMIUM", system::CHROMIUM.find_or_install()?)
