@@ -5,6 +5,7 @@ pub mod support;
 #[cfg(feature = "shipped")]
 mod columns;
 mod corpora;
+mod exchange;
 mod site;
 mod survey;
 mod train;

@@ -27,6 +27,10 @@ enum Command {
     Site(commands::site::Args),
     /// Serve the editor and your packs on 127.0.0.1
     Serve(commands::serve::Args),
+    /// Write a run or a pack as a Hugging Face folder
+    Export(commands::export::Args),
+    /// Make a pack from a run or an exported folder
+    Pack(commands::pack::Args),
     /// Print a completion script for a shell
     Completions(commands::completions::Args),
 }
@@ -39,6 +43,8 @@ impl Command {
             Self::Info(args) => commands::info::run(args),
             Self::Site(args) => commands::site::run(args),
             Self::Serve(args) => commands::serve::run(args),
+            Self::Export(args) => commands::export::run(args),
+            Self::Pack(args) => commands::pack::run(args),
             Self::Completions(args) => commands::completions::run(args),
         }
     }

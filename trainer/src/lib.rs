@@ -8,6 +8,7 @@ pub mod commands;
 pub mod config;
 pub mod corpus;
 pub mod critics;
+pub mod exchange;
 pub mod model;
 pub mod packs;
 pub mod ranks;

@@ -1,7 +1,9 @@
 //! One module a subcommand, each with its `Args` and its `run`.
 
 pub mod completions;
+pub mod export;
 pub mod info;
+pub mod pack;
 pub mod serve;
 pub mod site;
 pub mod train;

@@ -9,7 +9,12 @@ use crate::process::{Run, command};
 
 /// Installs `requirements`, given as to pip, and returns the environment's interpreter.
 pub fn with(requirements: &[&str]) -> Result<PathBuf> {
-    let folder = cache()?.join("python");
+    apart("python", requirements)
+}
+
+/// As [`with`], in the environment `name`, for packages whose versions conflict with the usual ones.
+pub fn apart(name: &str, requirements: &[&str]) -> Result<PathBuf> {
+    let folder = cache()?.join(name);
     if !folder.join("bin/pip").exists() {
         let python = system::PYTHON.find_or_install()?;
         // Debian ships Python without the part that gives an environment its pip.

@@ -1,0 +1,43 @@
+//! `restyle pack`: a run or an exported folder as a pack of a chosen width.
+
+use std::fs;
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use anyhow::{Context, Result};
+use restyle_core::pack::Bits;
+
+use crate::exchange::{Unpacked, create_whole};
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// A finished run's folder, or a folder from `restyle export`
+    #[arg(value_name = "RUN|DIR")]
+    source: PathBuf,
+    /// Bits for each weight: 4, 5, 6 or 8
+    #[arg(long, default_value = "8", value_parser = parse_bits)]
+    bits: Bits,
+    /// The .restyle file to create
+    #[arg(long, value_name = "FILE")]
+    out: PathBuf,
+}
+
+fn parse_bits(text: &str) -> Result<Bits, &'static str> {
+    let named = Bits::ALL
+        .into_iter()
+        .find(|bits| bits.count().to_string() == text);
+    named.ok_or("choose 4, 5, 6 or 8")
+}
+
+pub fn run(args: Args) -> Result<ExitCode> {
+    let shown = args.out.display();
+    create_whole(&args.out, |file| {
+        let bytes = Unpacked::read(&args.source)?.pack(args.bits)?;
+        fs::write(file, bytes).with_context(|| format!("cannot write {shown}"))
+    })?;
+    eprintln!(
+        "wrote {shown} ({:.1} MB)",
+        fs::metadata(&args.out)?.len() as f64 / 1e6
+    );
+    Ok(ExitCode::SUCCESS)
+}
