@@ -1,0 +1,80 @@
+//! Reads any text, and projects any output of a model back onto it.
+//!
+//! An input's first four bytes stand for the model: they say where to cut each sentence and what to put there.
+#![no_main]
+
+use libfuzzer_sys::fuzz_target;
+use restyle_core::text::{self, Conventions, Lexicon, is_placeholder};
+use restyle_fuzz::check_edits;
+
+const MAX_WORDS: usize = 8;
+const NEW_WORDS: [&str; 16] = [
+    "good",
+    "excellent",
+    "a",
+    "an",
+    "i",
+    "won't",
+    "é",
+    ",",
+    ".",
+    "!",
+    "--",
+    "\"",
+    "<num>",
+    "n't",
+    "_num_",
+    "</s>",
+];
+
+/// Answers by a word's length, so that short inputs reach every answer.
+struct ByLength;
+
+impl Lexicon for ByLength {
+    fn can_spell(&self, word: &str) -> bool {
+        word.len() != 7
+    }
+
+    fn is_marker(&self, word: &str) -> bool {
+        word.len() == 3
+    }
+
+    fn is_common(&self, word: &str) -> bool {
+        word.len() < 5
+    }
+}
+
+fuzz_target!(|input: &[u8]| {
+    let Some((choices, text)) = input.split_first_chunk::<4>() else {
+        return;
+    };
+    let text = String::from_utf8_lossy(text);
+    let [place, sizes, first, second] = choices.map(usize::from);
+    let conventions = Conventions::learn([&*text, &*text].into_iter());
+    let mut all_edits = Vec::new();
+    for sentence in text::sentences(&text, &ByLength, MAX_WORDS) {
+        let words = &sentence.words;
+        assert!(words.len() <= MAX_WORDS);
+        assert_eq!(
+            text::project(&text, &sentence, words, &conventions),
+            Some(Vec::new())
+        );
+
+        let start = place % (words.len() + 1);
+        let end = words.len().min(start + sizes % 4);
+        let new_words =
+            [first, second].map(|choice| NEW_WORDS[choice % NEW_WORDS.len()].to_owned());
+        let target = [&words[..start], &new_words[..sizes / 4 % 3], &words[end..]].concat();
+        let edits = text::project(&text, &sentence, &target, &conventions).unwrap_or_default();
+        for index in (0..words.len()).filter(|&index| is_placeholder(&words[index])) {
+            let protected = sentence.span_of(index..index + 1);
+            assert!(
+                edits
+                    .iter()
+                    .all(|edit| edit.end <= protected.start || protected.end <= edit.start)
+            );
+        }
+        all_edits.extend(edits);
+    }
+    check_edits(&text, &all_edits);
+});
