@@ -214,10 +214,12 @@ impl Direction<'_> {
         let [first, second] =
             [0, 1].map(|side| words().map(|word| word.counts[side] as f32).sum::<f32>());
         let examine = |(phrase, old): (usize, &Phrase)| {
+            // There are far more phrases than words, so more of them lean by chance.
+            let by_chance = if old.is_word() { 5.0 } else { 12.0 };
             let sure = ramp(
                 significance(old.counts, first / (first + second)),
-                5.0,
-                12.0,
+                by_chance,
+                by_chance + 7.0,
             );
             (old.salience(self.side) >= SALIENT && sure > 0.0).then(|| {
                 let similarities = index.similarities(&self.profiles.sides[self.side][phrase]);
