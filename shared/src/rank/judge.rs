@@ -10,6 +10,9 @@ const STYLE_RANGE: (f32, f32) = (-3.0, 2.0);
 /// The most that a candidate can gain by reading more smoothly than its source, in nats.
 const MOST_FLUENCY_GAIN: f32 = 1.0;
 
+/// What a sentence's need gains when the classifier is certain that it is in another style.
+const BENEFIT: f32 = 0.25;
+
 /// A rewrite and its score.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Candidate {
@@ -61,11 +64,20 @@ impl<'a> Judge<'a> {
     pub fn need(&self) -> f32 {
         // Where the whole reads as the target already, only a word that the target next to never uses counts.
         let doubt = ramp(self.log_odds, -0.5, 2.5);
+        // A weak marker needs the classifier's backing, and where that is certain even a faint one will do.
+        let backing = ramp(-self.log_odds, 1.5, 5.5);
+        let certain = ramp(-self.log_odds, 4.5, 6.5);
         let in_doubt = |marker: &Active| {
             let exclusive = ramp(marker.found.entry.salience, 3.0, 4.0);
-            marker.voice * (1.0 - doubt * (1.0 - exclusive))
+            let trust = ramp(marker.found.entry.strength, 0.5, 0.9);
+            marker.voice * (1.0 - doubt * (1.0 - exclusive)) * trust.max(backing)
+                + BENEFIT * certain
         };
-        self.markers.iter().map(in_doubt).fold(0.0, f32::max)
+        self.markers
+            .iter()
+            .map(in_doubt)
+            .fold(0.0, f32::max)
+            .min(1.0)
     }
 
     /// Whether a hunk leaves protected content and the sentence's last mark alone.

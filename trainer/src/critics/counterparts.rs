@@ -20,7 +20,7 @@ pub const TWIN: f32 = 0.75;
 const OWNED: f32 = 3.0;
 /// What each word beyond the first on either side takes off a swap's similarity. Phrases that start
 /// or end alike share contexts for that reason alone.
-const EXTRA_WORD: f32 = 0.03;
+const EXTRA_WORD: f32 = 0.045;
 /// Words that say who does what, and how clauses join. A swap of several words may not touch them.
 const STRUCTURE: &str = "i we you he she it they me us him her them my our your his its their i'm i've i'd i'll it's \
                          we've we'll you'll they're the this that there and but or if when what";

@@ -1,12 +1,16 @@
 //! Sifts one direction's markers as a whole, where `counterparts` judged each alone.
 
-use restyle_core::detect::{Key, differing_core};
+use restyle_core::detect::{Key, differing_core, ramp};
 use rustc_hash::FxHashMap;
 
 use super::counterparts::{Direction, Marker};
 use super::likeness::WordVectors;
 
 const WEAKEST: f32 = 0.1;
+/// A frequent word that one pile clearly favours has at least this strength. That is too little to
+/// get a sentence touched, unless the sentence also reads very surely as that pile's.
+const FAINT: f32 = 0.2;
+const FREQUENT: u32 = 300;
 /// From this many nouns that one pile all but owns, the piles are taken to be about different things.
 const MANY_NOUNS: usize = 10;
 /// How alike a noun and its counterpart must then be in meaning or spelling, unless contexts leave no doubt.
@@ -22,12 +26,18 @@ pub fn sift(
     vectors: &WordVectors,
 ) {
     for marker in markers.iter_mut() {
-        if let [word] = direction.phrases[marker.phrase].keys[..]
+        let old = &direction.phrases[marker.phrase];
+        if let [word] = old.keys[..]
             && !direction.lexicon.is_noun(word)
         {
-            marker.strength = marker
-                .strength
-                .max(turners.get(&word).copied().unwrap_or_default());
+            let leaning = ramp(old.salience(direction.side), 1.5, 2.5);
+            let turning = turners.get(&word).copied().unwrap_or_default();
+            let faint = if old.counts[direction.side] >= FREQUENT {
+                FAINT
+            } else {
+                0.0
+            };
+            marker.strength = marker.strength.max(leaning * turning.max(faint));
         }
     }
     markers.retain(|marker| marker.strength >= WEAKEST);

@@ -22,9 +22,9 @@ const SPELLING: f32 = 0.12;
 const OPPOSITE: f32 = 0.12;
 /// How much of its best fit with any marker is held against a counterpart, so that "great" does not answer everything.
 const POPULARITY: f32 = 0.3;
-/// What a counterpart loses for each nat by which it is rarer than its marker, or than `COMMON` uses.
+/// What a counterpart loses for each nat by which it is rarer than the commonest, counted up to `COMMON` uses.
 const RARITY: f32 = 0.03;
-const COMMON: f32 = 500.0;
+const COMMON: f32 = 800.0;
 /// The gap in fit at which a swap's affinity falls to 1/e.
 const AFFINITY_SCALE: f32 = 0.09;
 /// A word that carries the source style this strongly cannot be a counterpart: "good" does not answer "excellent".
@@ -63,6 +63,12 @@ fn fits(
     vectors: &WordVectors,
 ) -> Vec<(usize, f32)> {
     let old = &direction.phrases[marker.phrase];
+    let commonest = marker
+        .matches
+        .iter()
+        .map(|other| direction.phrases[other.phrase].counts[1 - direction.side])
+        .max()
+        .unwrap_or_default();
     let fit = |&Match { phrase, similarity }: &Match| {
         let new = &direction.phrases[phrase];
         let added_keys = differing_core(&old.keys, &new.keys).1;
@@ -73,14 +79,18 @@ fn fits(
         let (removed, added) = differing_core(&old.words, &new.words);
         let (meaning, spelling) = vectors.likeness(removed, added);
         let uses = |count: u32| (count as f32).clamp(1.0, COMMON).ln();
-        let gap = uses(old.counts[direction.side]) - uses(new.counts[1 - direction.side]);
-        // Twins are as frequent as each other. Otherwise a rare word may well have a common answer.
+        let (old_uses, new_uses) = (
+            uses(old.counts[direction.side]),
+            uses(new.counts[1 - direction.side]),
+        );
+        // Twins are as frequent as each other. Otherwise a common answer is the safer one.
         let doubt = RARITY
             * if similarity >= TWIN {
-                2.0 * gap.abs()
+                2.0 * (old_uses - new_uses).abs()
             } else {
-                gap.max(0.0)
-            };
+                uses(commonest) - new_uses
+            }
+            .max(0.0);
         Some((
             phrase,
             similarity + MEANING * meaning + SPELLING * spelling + OPPOSITE * opposite - doubt,
