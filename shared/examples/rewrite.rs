@@ -14,7 +14,11 @@ fn main() -> Result<(), Box<dyn Error>> {
     let pack = Pack::from_bytes(&fs::read(pack)?)?;
     let rewrite = pack.rewriter(style)?.rewrite(text);
     for edit in rewrite.edits() {
-        println!("{:?} -> {:?}", &text[edit.start..edit.end], edit.replacement);
+        println!(
+            "{:?} -> {:?}",
+            &text[edit.start..edit.end],
+            edit.replacement
+        );
     }
     println!("{}", rewrite.apply(text));
     Ok(())

@@ -176,6 +176,7 @@ impl Config {
         ensure!(self.steps.rounds <= 100, "steps.rounds must be at most 100");
         let weights = [
             rank.style,
+            rank.arrive,
             rank.marker,
             rank.edit,
             rank.content,

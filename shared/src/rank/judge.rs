@@ -7,6 +7,8 @@ use crate::text::{Hunk, align, is_placeholder, is_punctuation};
 
 /// Log-odds for the target style beyond these earn and lose nothing more, so that piling on strong words does not pay.
 const STYLE_RANGE: (f32, f32) = (-3.0, 2.0);
+/// The log-odds from which a sentence reads as the target style.
+const ARRIVED: f32 = 0.5;
 /// The most that a candidate can gain by reading more smoothly than its source, in nats.
 const MOST_FLUENCY_GAIN: f32 = 1.0;
 
@@ -27,6 +29,13 @@ pub struct Candidate {
     pub fluency: f32,
     /// What its changes cost in meaning.
     pub cost: f32,
+}
+
+impl Candidate {
+    /// Whether it reads as the target style.
+    pub fn has_arrived(&self) -> bool {
+        self.log_odds > ARRIVED
+    }
 }
 
 /// One sentence, read for one target style.
@@ -119,7 +128,9 @@ impl<'a> Judge<'a> {
         let cost: f32 = hunks.iter().map(cost).sum();
 
         let bounded = |log_odds: f32| log_odds.clamp(STYLE_RANGE.0, STYLE_RANGE.1);
-        let score = weights.style * (bounded(log_odds) - bounded(self.log_odds))
+        let arrived = |log_odds: f32| f32::from(log_odds > ARRIVED);
+        let score = weights.arrive * (arrived(log_odds) - arrived(self.log_odds))
+            + weights.style * (bounded(log_odds) - bounded(self.log_odds))
             + weights.marker * (total_voice(&self.markers) - leftover)
             + weights.fluency * fluency.min(MOST_FLUENCY_GAIN)
             - cost;

@@ -8,6 +8,8 @@ use serde::{Deserialize, Serialize};
 pub struct RankWeights {
     /// Gained for each nat by which the sentence moves toward the target style.
     pub style: f32,
+    /// Gained when it comes to read as the target style.
+    pub arrive: f32,
     /// Gained for each marker of another style that no longer speaks.
     pub marker: f32,
     /// Lost for each word removed or added.
@@ -30,13 +32,14 @@ impl Default for RankWeights {
     fn default() -> Self {
         Self {
             style: 1.0,
+            arrive: 5.0,
             marker: 4.5,
             edit: 0.5,
             content: 4.0,
             mismatch: 2.0,
             fluency: 0.6,
             generator: 0.5,
-            accept: -3.0,
+            accept: -5.0,
             gate: 0.25,
         }
     }

@@ -1,5 +1,6 @@
 //! From a sentence's words to ranked rewrites, and from those to edits on the user's text.
 
+pub mod masks;
 mod pack;
 mod proposer;
 mod rewriter;

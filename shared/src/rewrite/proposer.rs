@@ -1,5 +1,6 @@
 //! Gathers candidates for one sentence from the generator and the swap table, and ranks them.
 
+use super::masks::without_style;
 use super::swap_candidates;
 use crate::detect::StyleId;
 use crate::generator::{Generator, Hypothesis, Reading};
@@ -57,7 +58,8 @@ fn trimmed(judge: &Judge, words: &[String]) -> Vec<String> {
 }
 
 impl Proposer<'_> {
-    /// Candidates, best first. The beam is searched only if the first answers leave something to wish for.
+    /// Candidates, best first. The beam is searched only if the first answers leave something to wish
+    /// for, and masks are filled in only if the best still does not read as the target style.
     pub fn propose(&self, judge: &Judge) -> Vec<Ranked> {
         let source = self.vocabulary.source(judge.source, judge.to);
         let mut reading = self.generator.read(&source);
@@ -77,6 +79,25 @@ impl Proposer<'_> {
                 reading.as_mut(),
                 &mut ranked,
             );
+        }
+        if !ranked
+            .first()
+            .is_some_and(|best| best.candidate.has_arrived())
+        {
+            let masked = without_style(judge, &self.critics.classifier);
+            let masked = self.vocabulary.source(&masked, judge.to);
+            let fills = self
+                .generator
+                .read(&masked)
+                .beam(BEAM_WIDTH, limit(source.len()));
+            let fills = fills
+                .iter()
+                .filter_map(|fill| self.vocabulary.words(&fill.tokens));
+            let pool = fills
+                .filter_map(|words| judge.score(words))
+                .filter(Candidate::has_arrived)
+                .collect();
+            self.rank(judge, pool, reading.as_mut(), &mut ranked);
         }
         ranked
     }

@@ -1,14 +1,11 @@
-//! Hides a sentence's markers, for the generator to fill in.
+//! Masks for training: a sentence's markers, widened at random.
 
 use rand::Rng;
 use restyle_core::rank::Judge;
-use restyle_core::text::{is_placeholder, is_punctuation};
-use restyle_core::vocabulary::MASK;
+use restyle_core::rewrite::masks::{QUIET, hide};
 
 use crate::critics::Words;
 
-/// A marker with less voice than this stays in view.
-const QUIET: f32 = 0.25;
 /// How often a mask also takes the word before and after it, so that the generator can negate and rephrase.
 const WIDER: (f64, f64) = (0.3, 0.12);
 
@@ -27,14 +24,5 @@ pub fn masked(judge: &Judge, random: &mut impl Rng) -> Words {
     if !hidden.contains(&true) && !words.is_empty() {
         hidden[random.random_range(0..words.len())] = true;
     }
-
-    let mut masked = Words::new();
-    for (word, hidden) in words.iter().zip(hidden) {
-        if !hidden || is_punctuation(word) || is_placeholder(word) {
-            masked.push(word.clone());
-        } else if masked.last().is_none_or(|last| last != MASK) {
-            masked.push(MASK.to_owned());
-        }
-    }
-    masked
+    hide(words, &hidden)
 }
