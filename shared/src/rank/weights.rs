@@ -32,15 +32,15 @@ impl Default for RankWeights {
     fn default() -> Self {
         Self {
             style: 1.0,
-            arrive: 5.0,
+            arrive: 9.0,
             marker: 4.5,
             edit: 0.5,
             content: 4.0,
             mismatch: 2.0,
             fluency: 0.6,
             generator: 0.5,
-            accept: -5.0,
-            gate: 0.25,
+            accept: -3.0,
+            gate: 0.15,
         }
     }
 }

@@ -11,8 +11,12 @@ use crate::vocabulary::Vocabulary;
 const BEAM_WIDTH: usize = 4;
 /// A candidate that the generator gives this log-probability, and that leaves no marker, ends the search.
 const SURE: f32 = -2.5;
-/// The most that the generator's doubt can cost a candidate, in nats: a briefly trained one doubts everything.
-const MOST_DOUBT: f32 = 12.0;
+/// The most that the generator's doubt can cost a candidate, in nats.
+const MOST_DOUBT: f32 = 24.0;
+/// How unlikely, in nats, the generator may find a copy just because the sentence needs changing.
+const RELUCTANCE: f32 = 10.0;
+/// How far a candidate may trail the best by the critics and still be worth the generator's time.
+const WORTH_SCORING: f32 = 6.0;
 /// How many words from a marker a change may lie and still belong to it, as "not" does in "not very good".
 const NEAR: usize = 2;
 
@@ -159,7 +163,7 @@ impl Proposer<'_> {
             .fold(f32::MIN, f32::max);
         pool.retain(|candidate| {
             judge.advances(candidate)
-                && candidate.score >= best - weight * MOST_DOUBT
+                && candidate.score >= best - WORTH_SCORING
                 && ranked
                     .iter()
                     .all(|other| other.candidate.words != candidate.words)
@@ -170,12 +174,18 @@ impl Proposer<'_> {
             return;
         }
 
-        let targets: Vec<_> = pool
+        let sentences = pool
             .iter()
-            .map(|candidate| self.vocabulary.target(&candidate.words))
+            .map(|candidate| &candidate.words[..])
+            .chain([judge.source]);
+        let targets: Vec<_> = sentences
+            .map(|words| self.vocabulary.target(words))
             .collect();
-        for (mut candidate, log_prob) in pool.into_iter().zip(reading.score(&targets)) {
-            candidate.score += weight * log_prob.max(-MOST_DOUBT);
+        let log_probs = reading.score(&targets);
+        // A generator that stumbles over a rare word does so in every candidate, and in a plain copy too.
+        let excused = (log_probs[pool.len()] + RELUCTANCE).min(0.0);
+        for (mut candidate, log_prob) in pool.into_iter().zip(log_probs) {
+            candidate.score += weight * (log_prob - excused).clamp(-MOST_DOUBT, 0.0);
             ranked.push(Ranked {
                 candidate,
                 log_prob,

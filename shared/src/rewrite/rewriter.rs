@@ -16,7 +16,7 @@ const MOST_ALTERNATIVES: usize = 3;
 /// How far below the best an alternative may score.
 const ALTERNATIVE_GAP: f32 = 4.0;
 /// How far the score that a candidate needs moves between the default strength and either end.
-const ACCEPT_SPAN: f32 = 8.0;
+const ACCEPT_SPAN: f32 = 12.0;
 
 /// Rewrites toward one of a pack's styles.
 ///

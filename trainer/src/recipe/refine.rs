@@ -24,6 +24,8 @@ const FULL_SIZE: f64 = 300_000.0;
 const KEPT: f32 = 0.6;
 /// How often a pair is drawn from the generator's own, which are better than the swaps' but fewer.
 const PROPOSED: f64 = 0.55;
+/// The need from which a training sentence counts as styled. Below it, rewrites are too often wrong to learn from.
+const STYLED: f32 = 0.25;
 /// How many ways of filling in its masks are sampled for a sentence.
 const FILLS: usize = 4;
 /// How often an example's noun gives way to a name or a rare word, so that the generator learns to carry any word over.
@@ -126,7 +128,7 @@ impl Refine<'_> {
         let pile = &sentences.train[from];
         let words = &pile[item / sentences.styles.len() % pile.len()];
         let judge = Judge::new(critics, words, self.other_style(from, &mut random));
-        if judge.need() < critics.weights.gate {
+        if judge.need() < STYLED {
             return None;
         }
         let (best, log_prob) = match generator {
@@ -196,7 +198,7 @@ impl Refine<'_> {
         if draw >= mix.unchanged {
             return (masked(&judge, random), words.clone(), style);
         }
-        let is_neutral = judge.need() < self.critics.weights.gate;
+        let is_neutral = judge.need() < STYLED;
         (
             words.clone(),
             words.clone(),
