@@ -1,5 +1,6 @@
 //! `restyle train`: from piles of text to a pack.
 
+use std::io::{self, Write};
 use std::path::PathBuf;
 use std::process::ExitCode;
 use std::sync::atomic::{AtomicBool, Ordering};
@@ -7,7 +8,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use anyhow::Result;
 
 use crate::config::Config;
-use crate::corpus::Sources;
+use crate::corpus::{Sources, Survey, survey};
 use crate::model::{DeviceChoice, choose_device};
 use crate::ranks::Ranks;
 use crate::recipe::RecipeName;
@@ -23,8 +24,8 @@ pub struct Args {
     #[command(flatten)]
     sources: Sources,
     /// The folder for the run's checkpoint and its pack, model.restyle
-    #[arg(long, value_name = "RUN")]
-    out: PathBuf,
+    #[arg(long, value_name = "RUN", required_unless_present = "dry_run")]
+    out: Option<PathBuf>,
     /// How to train
     #[arg(long, value_enum, default_value_t)]
     recipe: RecipeName,
@@ -46,6 +47,12 @@ pub struct Args {
     /// Go on from the checkpoint in RUN, with its saved settings unless others are given
     #[arg(long)]
     resume: bool,
+    /// Only report what the piles hold and how they differ; loads no model and writes nothing
+    #[arg(long)]
+    dry_run: bool,
+    /// Print that report as JSON
+    #[arg(long, requires = "dry_run")]
+    json: bool,
 }
 
 fn minutes(text: &str) -> Result<f64, &'static str> {
@@ -72,8 +79,20 @@ impl Args {
     }
 }
 
+/// A closed terminal must not end a run, so failure to print is ignored.
+fn warn(survey: &Survey) {
+    for warning in survey.warnings() {
+        writeln!(io::stderr(), "warning: {warning}").ok();
+    }
+}
+
 pub fn run(args: Args) -> Result<ExitCode> {
-    let out = &args.out;
+    let Some(out) = args.out.as_ref().filter(|_| !args.dry_run) else {
+        let survey = survey(&args.sources.read()?);
+        warn(&survey);
+        survey.print(args.json)?;
+        return Ok(ExitCode::SUCCESS);
+    };
     let clock = Clock::at(0.0);
     let ranks = Ranks::start()?;
     let folder = RunFolder::at(out);
@@ -81,6 +100,9 @@ pub fn run(args: Args) -> Result<ExitCode> {
     let config = args.config(&folder)?;
     let device = choose_device(args.device)?;
     let piles = args.sources.read()?;
+    if ranks.index() == 0 && !args.resume {
+        warn(&survey(&piles));
+    }
 
     let job = Job {
         recipe: args.recipe,
