@@ -9,7 +9,7 @@ use restyle_core::pack::MAX_PACK_BYTES;
 use restyle_core::{Error, Pack};
 
 /// The bytes of each pack in `static/`.
-static SHIPPED: &[&[u8]] = include!(concat!(env!("OUT_DIR"), "/shipped.rs"));
+pub static SHIPPED: &[&[u8]] = include!(concat!(env!("OUT_DIR"), "/shipped.rs"));
 
 /// Opens a pack file. One past the size limit is refused before it is read.
 pub fn open(path: &Path) -> Result<Pack> {

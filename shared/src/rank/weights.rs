@@ -39,7 +39,7 @@ impl Default for RankWeights {
             mismatch: 2.0,
             fluency: 0.6,
             generator: 0.5,
-            accept: -3.0,
+            accept: 0.0,
             gate: 0.15,
         }
     }

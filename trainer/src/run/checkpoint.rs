@@ -149,10 +149,9 @@ impl State {
         };
         let file = SafeTensors::deserialize(&bytes).with_context(damaged)?;
         let mut tensors: BTreeMap<&str, _> = file.iter().collect();
-        if let Some(stored) = tensors.remove(CHECKSUM) {
-            let sum = checksum(tensors.iter().map(|(&name, tensor)| (name, tensor)));
-            ensure!(sum == stored.data(), damaged());
-        }
+        let stored = tensors.remove(CHECKSUM).with_context(damaged)?;
+        let sum = checksum(tensors.iter().map(|(&name, tensor)| (name, tensor)));
+        ensure!(sum == stored.data(), damaged());
         let json = tensors.remove(STATE).with_context(damaged)?.data();
         let Version { version } = serde_json::from_slice(json).with_context(damaged)?;
         ensure!(

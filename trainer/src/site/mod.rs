@@ -16,12 +16,10 @@ use sha2::{Digest, Sha256};
 
 pub use server::Server;
 
-use crate::packs::{printable, printable_error};
+use crate::packs::{SHIPPED, printable, printable_error};
 
 /// The list of packs that the editor fetches.
 const CATALOG: &str = "packs.json";
-
-static SHIPPED: &[&[u8]] = include!(concat!(env!("OUT_DIR"), "/shipped.rs"));
 
 type Bytes = Cow<'static, [u8]>;
 
