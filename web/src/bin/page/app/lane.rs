@@ -173,7 +173,10 @@ impl Lane {
             Some(_) => {}
             None => {
                 let dead = self.link.write_value().take();
-                self.fail(DIED.to_owned(), dead.map(|(_, source)| source));
+                // A dying worker may report more than one error.
+                if let Some((_, source)) = dead {
+                    self.fail(DIED.to_owned(), Some(source));
+                }
             }
         }
     }
