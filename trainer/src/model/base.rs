@@ -18,6 +18,7 @@ const WEIGHTS: &str = "model.safetensors";
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Base {
+    /// The name on the hub, or that of the folder or file without the path to it.
     pub name: String,
     pub config: T5Config,
     pub weights: Weights,
@@ -30,9 +31,9 @@ impl Base {
     pub fn load(name_dir_or_pack: &str) -> Result<Self> {
         let (name, path) = (name_dir_or_pack, Path::new(name_dir_or_pack));
         let base = if path.is_dir() {
-            Self::from_files(name, |file| in_folder(path, file))
+            Self::from_files(&last_part(path), |file| in_folder(path, file))
         } else if path.exists() {
-            Self::from_pack(name, path)
+            Self::from_pack(&last_part(path), path)
         } else {
             Self::from_files(name, |file| download(name, file))
         };
@@ -162,6 +163,13 @@ impl Base {
         files::write_pieces(&dir.join(TOKENIZER), &self.pieces)?;
         files::write_weights(&dir.join(WEIGHTS), &self.weights)
     }
+}
+
+fn last_part(path: &Path) -> String {
+    path.file_name()
+        .unwrap_or(path.as_os_str())
+        .to_string_lossy()
+        .into_owned()
 }
 
 fn in_folder(dir: &Path, file: &str) -> Result<PathBuf> {

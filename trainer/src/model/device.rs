@@ -67,7 +67,7 @@ pub fn advise_on_memory(error: anyhow::Error) -> anyhow::Error {
         return error;
     }
     error.context(
-        "the GPU ran out of memory: set `micro_batch` in the config to a fraction of the batch, \
+        "the GPU ran out of memory: set `learn.micro_batch` in the config to a fraction of the batch, \
          which gives the same result in several passes, or start from a smaller base model",
     )
 }

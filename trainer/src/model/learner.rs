@@ -56,6 +56,7 @@ pub struct Learner {
     config: T5Config,
     settings: LearnerSettings,
     backend: Box<dyn Backend>,
+    on_cpu: bool,
     ranks: Ranks,
     shapes: Vec<(String, Vec<usize>)>,
     /// In the order of `shapes`.
@@ -86,6 +87,11 @@ impl Learner {
             weight_decay >= 0.0 && clip >= 0.0,
             "weight_decay and clip must not be negative"
         );
+        let on_cpu = device.is_cpu();
+        ensure!(
+            !ranks.gather(on_cpu)?.contains(&!on_cpu),
+            "some ranks have a GPU and some have none; choose `--device cuda` or `--device cpu`"
+        );
         let backend: Box<dyn Backend> = match device {
             Device::Cpu => Box::new(Fused::new(config, weights)?),
             _ => Box::new(Plain::new(config, weights, device).map_err(advise_on_memory)?),
@@ -104,6 +110,7 @@ impl Learner {
             config: config.clone(),
             settings,
             backend,
+            on_cpu,
             ranks,
             shapes,
             rate_scales,
@@ -129,16 +136,21 @@ impl Learner {
 
     fn try_step(&mut self, batch: &[Example], rate: f32, seed: u64) -> Result<f32> {
         let share = self.ranks.share(batch.len());
-        let mut loss = [in_pool(|| self.add_gradients(batch, share, seed))?];
+        let mut loss = [on_best_thread(self.on_cpu, || {
+            self.add_gradients(batch, share, seed)
+        })?];
         self.ranks.sum(&mut loss)?;
         self.backend.sum_gradients(&self.ranks)?;
-        let ([loss], norm) = (loss, in_pool(|| self.backend.gradient_norm())?);
+        let ([loss], norm) = (
+            loss,
+            on_best_thread(self.on_cpu, || self.backend.gradient_norm())?,
+        );
         if !(loss.is_finite() && norm.is_finite()) {
             bail!(
                 "training diverged (loss {loss}, gradient norm {norm}); try a lower learning rate"
             );
         }
-        in_pool(|| self.update(rate, norm))?;
+        on_best_thread(self.on_cpu, || self.update(rate, norm))?;
         Ok(loss)
     }
 
@@ -206,7 +218,7 @@ impl Learner {
                 .loss(examples, Noise::default(), scale)?
                 .to_scalar::<f32>()?)
         };
-        in_pool(|| {
+        on_best_thread(self.on_cpu, || {
             batch
                 .chunks(self.pass_size(batch))
                 .map(pass)
@@ -218,7 +230,7 @@ impl Learner {
     /// Teacher-forced and without dropout: a row for each target token of the batch.
     pub fn logits(&self, batch: &[Example]) -> Result<Vec<Vec<f32>>> {
         self.check(batch)?;
-        Ok(in_pool(|| self.model().logits(batch))?.to_vec2()?)
+        Ok(on_best_thread(self.on_cpu, || self.model().logits(batch))?.to_vec2()?)
     }
 
     pub fn weights(&self) -> Result<Weights> {
@@ -305,9 +317,14 @@ impl Learner {
     }
 }
 
-/// Runs `work` on one of rayon's threads, where each parallel loop starts without waking anyone.
-fn in_pool<T: Send>(work: impl FnOnce() -> T + Send) -> T {
-    rayon::scope(|_| work())
+/// CPU work runs on one of rayon's threads, where each parallel loop starts without waking anyone.
+/// GPU work stays on the caller's: candle gives each thread its own stream, and those are not ordered.
+fn on_best_thread<T: Send>(on_cpu: bool, work: impl FnOnce() -> T + Send) -> T {
+    if on_cpu {
+        rayon::scope(|_| work())
+    } else {
+        work()
+    }
 }
 
 fn per_token(batch: &[Example]) -> f32 {

@@ -1,4 +1,4 @@
-//! Matrix products: an AVX2 kernel where it is the best the processor can do, else the `gemm` crate.
+//! Matrix products: our own kernel on processors with AVX2 and FMA, else the `gemm` crate.
 
 /// A row-major matrix, or the transpose of one.
 #[derive(Clone, Copy)]

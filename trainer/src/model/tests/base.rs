@@ -30,6 +30,7 @@ fn reload(base: &Base, damage: impl FnOnce(&Path)) -> Result<Base, String> {
     base.save(dir.path()).unwrap();
     damage(dir.path());
     let loaded = Base::load(dir.path().to_str().unwrap()).map_err(|error| format!("{error:#}"))?;
+    assert_eq!(Some(loaded.name.as_ref()), dir.path().file_name());
     Ok(Base {
         name: base.name.clone(),
         ..loaded
