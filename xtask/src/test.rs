@@ -29,6 +29,8 @@ pub enum Step {
     Wasm,
     /// The native tests
     Native,
+    /// Training on two ranks under mpirun
+    Ranks,
     /// clippy on all targets, native and wasm
     Clippy,
     /// The real page in Chromium and Firefox, and the npm package in Node and Vite
@@ -69,6 +71,7 @@ fn run_step(step: Step) -> Result<()> {
         Step::Format => command("cargo").args(["fmt", "--all", "--check"]).run(),
         Step::Python => lint_python(),
         Step::Native => native_tests().run(),
+        Step::Ranks => rank_tests(),
         Step::Clippy => clippy(),
         Step::Wasm => wasm_tests(),
         Step::Typescript => lint_typescript(),
@@ -97,6 +100,14 @@ fn lint_python() -> Result<()> {
     folders
         .values()
         .try_for_each(|files| command(&python).args(["-m", "mypy"]).args(files).run())
+}
+
+fn rank_tests() -> Result<()> {
+    system::set_up_mpi()?;
+    command("cargo")
+        .args(["test", "--release", "--workspace", "--test", "cli"])
+        .args(["--features", "restyle/mpi", "ranks::"])
+        .run()
 }
 
 fn clippy() -> Result<()> {
