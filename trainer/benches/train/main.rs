@@ -39,7 +39,7 @@ struct Args {
     #[arg(long, default_value = if CUDA { "128" } else { "32" })]
     batch: NonZeroUsize,
     /// Timed steps in a turn
-    #[arg(long, default_value = if CUDA { "100" } else { "8" })]
+    #[arg(long, default_value = if CUDA { "100" } else { "4" })]
     steps: NonZeroUsize,
     /// Turns of training for each side, of which its fastest counts
     #[arg(long, default_value = "2")]
@@ -92,8 +92,12 @@ fn measure(args: &Args) -> Result<Value> {
         .flatten()
         .map(|e| e.target.len())
         .collect();
+    let first = &batches[0];
     let work = Work::Generate {
-        batches: batches[..3].to_vec(),
+        batches: vec![
+            first[..first.len().div_ceil(8)].to_vec(),
+            batches[warm_up].clone(),
+        ],
         samples: 8,
         extra: 4,
     };
