@@ -138,7 +138,7 @@ fn wasm_tests() -> Result<()> {
             .envs(variables.iter().copied())
             .args(["test", "--mode", "no-install"])
             .args(host)
-            .args(["shared", "--profile", PROFILE, "--tests"])
+            .args(["shared", "--profile", PROFILE, "--lib"])
             .args(WASM_CRATES)
             .run()?;
     }
