@@ -5,9 +5,9 @@ use super::lane::OpenPack;
 const SAMPLES_SHOWN: usize = 3;
 
 const COMPLAINT: &str = "We came for lunch on Sunday. The soup was terrible, and the waiter was rude. \
-The prices are too high. I will never come back.";
+The tables were dirty. I will never come back.";
 const PRAISE: &str = "We came for lunch on Sunday. The soup was delicious, and the waiter was friendly. \
-The prices are great. I will definitely come back.";
+The tables were clean. I will definitely come back.";
 
 /// A text that the pack should have something to say about when asked for the style `to`.
 pub fn example(OpenPack { entry, card }: &OpenPack, to: &str) -> String {
