@@ -16,6 +16,8 @@ from measure import Timings, by_turns, sentences
 BATCH, LIMIT = 32, 48
 # With fewer equal outputs than this, the engines are not doing the same work.
 LEAST_AGREEMENT = 0.75
+# Stock t5-small is slow, so it and the product get one sentence in this many.
+STOCK_STRIDE = 3
 Tokens = list[int]
 
 
@@ -99,8 +101,8 @@ def in_batches(engine: Subject, model: str, sources: list[Tokens], threads: int)
 
 def as_shipped(product: Subject, stock_model: str) -> dict[str, Any]:
     """Stock t5-small cannot rewrite, so it is made to write as many tokens as it reads."""
-    stock, lines = Peer(stock_model), sentences()
-    sources = json.loads((Path(stock_model) / "sources.json").read_text())
+    stock, lines = Peer(stock_model), sentences()[::STOCK_STRIDE]
+    sources = json.loads((Path(stock_model) / "sources.json").read_text())[::STOCK_STRIDE]
     engines: dict[str, Any] = {
         "restyle": lambda i: product.ask({"rewrite": {"to": lines[i][0], "text": lines[i][1], "remember": False}}),
         "stock": lambda i: stock.greedy([sources[i]], least=len(sources[i]), most=len(sources[i])),

@@ -7,8 +7,7 @@ use super::tree::{ROOT, Tree};
 use super::{END, Hypothesis, T5};
 
 /// The rows that a pass aims for. Fewer wait on memory, and more are mostly lost at the next edit.
-/// WebAssembly multiplies more slowly, so it reaches that balance sooner.
-const RUN: usize = if cfg!(target_arch = "wasm32") { 4 } else { 8 };
+const RUN: usize = 6;
 
 /// The most draft tokens that one edit is expected to skip.
 const REACH: usize = 8;

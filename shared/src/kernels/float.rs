@@ -41,6 +41,8 @@ fn reduce(
 
 #[inline(always)]
 fn join_lanes(lanes: [f32; LANES], join: impl Fn(f32, f32) -> f32) -> f32 {
+    // Seeing through to the joins below, the compiler would run the caller's loop two lanes wide.
+    let lanes = std::hint::black_box(lanes);
     let four = [0, 1, 2, 3].map(|lane| join(lanes[lane], lanes[lane + 4]));
     join(join(four[0], four[2]), join(four[1], four[3]))
 }

@@ -51,7 +51,14 @@ impl ReluMatrix {
                     };
                     out.fill(0.0);
                     let (groups, rest) = positive[..count].as_chunks::<GROUP>();
-                    for group in groups {
+                    for (index, group) in groups.iter().enumerate() {
+                        for &later in positive[..count]
+                            .iter()
+                            .skip((index + 2) * GROUP)
+                            .take(GROUP)
+                        {
+                            prefetch(term(later).0);
+                        }
                         add_terms(out, group.map(term));
                     }
                     for &input in rest {
@@ -69,12 +76,29 @@ impl ReluMatrix {
 #[inline(always)]
 fn list_positive(row: &[f32], places: &mut [u32]) -> usize {
     let mut count = 0;
-    for (place, &value) in (0..).zip(row) {
-        // A branch here would be mispredicted, so write always and advance sometimes.
-        places[count] = place;
-        count += usize::from(value > 0.0);
+    for (first, chunk) in (0..).step_by(32).zip(row.chunks(32)) {
+        let mut bits = 0_u32;
+        for (place, &value) in chunk.iter().enumerate() {
+            bits |= u32::from(value > 0.0) << place;
+        }
+        while bits != 0 {
+            places[count] = first + bits.trailing_zeros();
+            count += 1;
+            bits &= bits - 1;
+        }
     }
     count
+}
+
+/// Which weights are needed follows no pattern that the processor could foresee.
+#[inline(always)]
+fn prefetch(_weights: &[i8]) {
+    #[cfg(target_arch = "x86_64")]
+    for line in _weights.chunks(64) {
+        use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
+        // SAFETY: every x86-64 processor has SSE.
+        unsafe { _mm_prefetch::<_MM_HINT_T0>(line.as_ptr()) };
+    }
 }
 
 /// Adds each input's weights, times its value.

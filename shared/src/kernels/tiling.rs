@@ -12,6 +12,10 @@ pub(super) type Sums = [i32; PANEL];
 /// Weights to request from memory during a tile, `step` bytes further with each strip.
 /// Weights are too large for the caches, so the tiles of one panel share the fetching of the next.
 #[derive(Clone, Copy)]
+#[cfg_attr(
+    not(target_arch = "x86_64"),
+    allow(dead_code, reason = "only the x86-64 kernels prefetch")
+)]
 pub(super) struct Ahead {
     /// It may lie outside the matrix, and must never be read.
     pub start: *const i8,
@@ -30,6 +34,34 @@ pub(super) trait Tiles {
         rows: [&[Pair]; R],
         ahead: Ahead,
     ) -> [Sums; R];
+}
+
+/// Where the results of one panel go.
+struct Target<'a> {
+    /// Starts at the panel's first output in the first row.
+    out: &'a mut [f32],
+    outputs: usize,
+    /// Fewer than a whole panel only in the last one.
+    columns: usize,
+    scales: &'a [f32; PANEL],
+}
+
+impl Target<'_> {
+    #[inline(always)]
+    fn store(&mut self, row: usize, scale: f32, sums: &Sums) {
+        let mut values = *self.scales;
+        for (value, &sum) in values.iter_mut().zip(sums) {
+            *value = sum as f32 * (*value * scale);
+        }
+        let out = &mut self.out[row * self.outputs..][..self.columns];
+        match out.first_chunk_mut() {
+            Some(whole) => *whole = values,
+            None => out
+                .iter_mut()
+                .zip(values)
+                .for_each(|(out, value)| *out = value),
+        }
+    }
 }
 
 /// Writes `rows × matrixᵀ` to `out`. Each panel is fetched from memory once, for all rows.
@@ -51,15 +83,11 @@ pub(super) unsafe fn multiply<T: Tiles>(matrix: &Matrix, rows: &Rows, out: &mut 
     );
     for panel in 0..outputs.div_ceil(PANEL) {
         let (strips, scales) = matrix.panel(panel);
-        let columns = PANEL.min(outputs - panel * PANEL);
-        let mut store = |row: usize, sums: &Sums| {
-            let scale = rows.scale(row);
-            let values: [f32; PANEL] = array::from_fn(|i| sums[i] as f32 * (scales[i] * scale));
-            let out = &mut out[row * outputs + panel * PANEL..][..columns];
-            match <&mut [f32; PANEL]>::try_from(&mut *out) {
-                Ok(whole) => *whole = values,
-                Err(_) => out.copy_from_slice(&values[..columns]),
-            }
+        let mut target = Target {
+            out: &mut out[panel * PANEL..],
+            outputs,
+            columns: PANEL.min(outputs - panel * PANEL),
+            scales,
         };
         let mut first = 0;
         let mut ahead = Ahead {
@@ -71,12 +99,12 @@ pub(super) unsafe fn multiply<T: Tiles>(matrix: &Matrix, rows: &Rows, out: &mut 
             // SAFETY: the caller vouches for the features and the width.
             unsafe {
                 match height {
-                    1 => tile::<T, 1>(strips, rows, first, ahead, &mut store),
-                    2 => tile::<T, 2>(strips, rows, first, ahead, &mut store),
-                    3 => tile::<T, 3>(strips, rows, first, ahead, &mut store),
-                    4 => tile::<T, 4>(strips, rows, first, ahead, &mut store),
-                    5 => tile::<T, 5>(strips, rows, first, ahead, &mut store),
-                    _ => tile::<T, 6>(strips, rows, first, ahead, &mut store),
+                    1 => tile::<T, 1>(strips, rows, first, ahead, &mut target),
+                    2 => tile::<T, 2>(strips, rows, first, ahead, &mut target),
+                    3 => tile::<T, 3>(strips, rows, first, ahead, &mut target),
+                    4 => tile::<T, 4>(strips, rows, first, ahead, &mut target),
+                    5 => tile::<T, 5>(strips, rows, first, ahead, &mut target),
+                    _ => tile::<T, 6>(strips, rows, first, ahead, &mut target),
                 }
             }
             first += height;
@@ -93,12 +121,12 @@ unsafe fn tile<T: Tiles, const R: usize>(
     rows: &Rows,
     first: usize,
     ahead: Ahead,
-    store: &mut impl FnMut(usize, &Sums),
+    target: &mut Target,
 ) {
     // SAFETY: the caller vouches for the features and the width.
     let sums =
         unsafe { T::dense::<R>(strips, array::from_fn(|row| rows.pairs(first + row)), ahead) };
     for (row, sums) in (first..).zip(&sums) {
-        store(row, sums);
+        target.store(row, rows.scale(row), sums);
     }
 }

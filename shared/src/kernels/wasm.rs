@@ -1,6 +1,7 @@
 //! The kernel for WebAssembly's 128-bit SIMD.
 
 use std::arch::wasm32::*;
+use std::array::from_fn;
 use std::mem::transmute;
 
 use super::Kernel;
@@ -16,28 +17,46 @@ pub(super) const KERNEL: Kernel = Kernel {
 struct Simd128;
 
 impl Tiles for Simd128 {
-    const ROWS: usize = 4;
+    // With a fourth row, Chromium on x86-64 runs out of registers and loses a third of its speed.
+    const ROWS: usize = 3;
 
-    /// Takes half a panel at a time, since a browser on x86-64 has only about 14 registers to give.
     #[inline(never)]
     unsafe fn dense<const R: usize>(strips: &[Strip], rows: [&[Pair]; R], _: Ahead) -> [Sums; R] {
-        let mut all = [[i32x4_splat(0); 4]; R];
-        for quarter in [0, 2] {
-            let mut sums = [[i32x4_splat(0); 2]; R];
-            for (index, strip) in strips.iter().enumerate() {
-                let weights = [widen(strip, quarter), widen(strip, quarter + 1)];
-                for row in 0..R {
-                    // SAFETY: each row has a pair for each strip.
-                    let pair = unsafe { rows[row].get_unchecked(index) };
-                    accumulate(&mut sums[row], weights, pair);
-                }
+        // SAFETY: each row has a pair for each strip.
+        unsafe {
+            // Only a single row leaves enough registers for a whole panel at a time.
+            if R == 1 {
+                return quarters::<R, 4>(strips, rows, 0).map(lanes);
             }
-            for row in 0..R {
-                all[row][quarter..quarter + 2].copy_from_slice(&sums[row]);
+            let low = quarters::<R, 2>(strips, rows, 0);
+            let high = quarters::<R, 2>(strips, rows, 2);
+            from_fn(|row| lanes([low[row][0], low[row][1], high[row][0], high[row][1]]))
+        }
+    }
+}
+
+/// Each row's sums for `N` quarters of a panel, from the quarter `first`.
+///
+/// # Safety
+/// Each row has a pair for each strip.
+#[inline(always)]
+unsafe fn quarters<const R: usize, const N: usize>(
+    strips: &[Strip],
+    rows: [&[Pair]; R],
+    first: usize,
+) -> [[v128; N]; R] {
+    let mut sums = [[i32x4_splat(0); N]; R];
+    for (index, strip) in strips.iter().enumerate() {
+        let weights: [v128; N] = from_fn(|quarter| widen(strip, first + quarter));
+        for row in 0..R {
+            // SAFETY: the caller vouches for the row's length.
+            let pair = i32x4_splat(lane(unsafe { rows[row].get_unchecked(index) }));
+            for (sum, weights) in sums[row].iter_mut().zip(weights) {
+                *sum = i32x4_add(*sum, i32x4_dot_i16x8(weights, pair));
             }
         }
-        all.map(lanes)
     }
+    sums
 }
 
 /// The weights of four outputs in 16 bits.
@@ -46,14 +65,6 @@ fn widen(strip: &Strip, quarter: usize) -> v128 {
     let bytes = strip.0[4 * quarter..][..4].as_flattened();
     // SAFETY: `bytes` holds the eight bytes that are read.
     unsafe { i16x8_load_extend_i8x8(bytes.as_ptr()) }
-}
-
-#[inline(always)]
-fn accumulate(sums: &mut [v128; 2], weights: [v128; 2], pair: &Pair) {
-    let pair = i32x4_splat(lane(pair));
-    for (sum, weights) in sums.iter_mut().zip(weights) {
-        *sum = i32x4_add(*sum, i32x4_dot_i16x8(weights, pair));
-    }
 }
 
 #[inline(always)]
