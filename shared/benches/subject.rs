@@ -170,6 +170,15 @@ fn peak_work() -> Option<u64> {
                 let factor = black_box(_mm256_set1_epi16(3));
                 chains(factor, |sum| _mm256_add_epi32(sum, _mm256_madd_epi16(sum, factor)))
             }
+            #[target_feature(enable = "avx512bw")]
+            fn with_avx512() -> u64 {
+                let factor = black_box(_mm512_set1_epi16(3));
+                chains(factor, |sum| _mm512_add_epi32(sum, _mm512_madd_epi16(sum, factor)))
+            }
+            if is_x86_feature_detected!("avx512bw") {
+                // SAFETY: AVX-512 was just detected.
+                return Some(unsafe { with_avx512() });
+            }
             // SAFETY: it runs only once AVX2 is detected.
             is_x86_feature_detected!("avx2").then(|| unsafe { with_avx2() })
         }

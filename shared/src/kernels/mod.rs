@@ -4,6 +4,10 @@
 //! the same bits on every platform, and a row's result never depends on the rows beside it.
 //! This module uses nothing but `std`, so that it can be tested alone for another processor.
 
+#[cfg(target_arch = "x86_64")]
+mod avx2;
+#[cfg(target_arch = "x86_64")]
+mod avx512;
 pub mod float;
 mod matrix;
 #[cfg(target_arch = "aarch64")]
@@ -16,8 +20,6 @@ mod tests;
 mod tiling;
 #[cfg(all(target_arch = "wasm32", target_feature = "simd128"))]
 mod wasm;
-#[cfg(target_arch = "x86_64")]
-mod x86_64;
 
 pub use matrix::{MAX_INPUTS, Matrix};
 pub use rows::Rows;
@@ -37,11 +39,13 @@ impl Kernel {
         let kernels = [
             Some(plain::KERNEL),
             #[cfg(target_arch = "x86_64")]
-            x86_64::avx2::detect(),
+            avx2::avx2_madd::detect(),
             #[cfg(target_arch = "x86_64")]
-            x86_64::avx512_vnni::detect(),
+            avx2::avx_vnni::detect(),
             #[cfg(target_arch = "x86_64")]
-            x86_64::avx_vnni::detect(),
+            avx512::avx512_bw::detect(),
+            #[cfg(target_arch = "x86_64")]
+            avx512::avx512_vnni::detect(),
             #[cfg(target_arch = "aarch64")]
             Some(neon::KERNEL),
             #[cfg(all(target_arch = "wasm32", target_feature = "simd128"))]
@@ -67,7 +71,14 @@ impl Kernel {
 #[inline(always)]
 fn vectorized<T>(work: impl FnOnce() -> T) -> T {
     #[cfg(target_arch = "x86_64")]
-    if is_x86_feature_detected!("avx2") {
+    if is_x86_feature_detected!("avx512bw") {
+        #[target_feature(enable = "avx512bw")]
+        fn with_avx512<T>(work: impl FnOnce() -> T) -> T {
+            work()
+        }
+        // SAFETY: AVX-512 was just detected.
+        return unsafe { with_avx512(work) };
+    } else if is_x86_feature_detected!("avx2") {
         #[target_feature(enable = "avx2")]
         fn with_avx2<T>(work: impl FnOnce() -> T) -> T {
             work()

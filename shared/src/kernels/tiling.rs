@@ -24,7 +24,7 @@ pub(super) struct Ahead {
 
 /// The inner loops of one processor.
 pub(super) trait Tiles {
-    /// The most rows whose sums stay in registers, up to 6.
+    /// The most rows whose sums stay in registers, up to 6, or else 10.
     const ROWS: usize;
 
     /// # Safety
@@ -104,6 +104,18 @@ pub(super) unsafe fn multiply<T: Tiles>(matrix: &Matrix, rows: &Rows, out: &mut 
                     3 => tile::<T, 3>(strips, rows, first, ahead, &mut target),
                     4 => tile::<T, 4>(strips, rows, first, ahead, &mut target),
                     5 => tile::<T, 5>(strips, rows, first, ahead, &mut target),
+                    7 if const { T::ROWS > 6 } => {
+                        tile::<T, 7>(strips, rows, first, ahead, &mut target)
+                    }
+                    8 if const { T::ROWS > 6 } => {
+                        tile::<T, 8>(strips, rows, first, ahead, &mut target)
+                    }
+                    9 if const { T::ROWS > 6 } => {
+                        tile::<T, 9>(strips, rows, first, ahead, &mut target)
+                    }
+                    10 if const { T::ROWS > 6 } => {
+                        tile::<T, 10>(strips, rows, first, ahead, &mut target)
+                    }
                     _ => tile::<T, 6>(strips, rows, first, ahead, &mut target),
                 }
             }

@@ -9,20 +9,21 @@ use std::ops::Range;
 
 use rayon::prelude::*;
 
+use super::avx512;
 use super::matmul::Matrix;
 
 /// A tile of the result fills twelve of the sixteen vector registers.
-const TILE_ROWS: usize = 6;
-const TILE_COLUMNS: usize = 16;
+pub const TILE_ROWS: usize = 6;
+pub const TILE_COLUMNS: usize = 16;
 /// A block of `b` is 128 KiB.
 const BLOCK_DEPTH: usize = 512;
-const BLOCK_COLUMNS: usize = 64;
+const BLOCK_COLUMNS: usize = avx512::PANELS * TILE_COLUMNS;
 const MOST_TASK_ROWS: usize = 1536;
 
 /// One row of a panel: a cache line.
 #[derive(Clone, Copy)]
 #[repr(align(64))]
-struct Line([f32; TILE_COLUMNS]);
+pub struct Line([f32; TILE_COLUMNS]);
 
 const ZEROS: Line = Line([0.0; TILE_COLUMNS]);
 
@@ -102,18 +103,20 @@ impl Product<'_> {
     unsafe fn run(&self, rows: Range<usize>, columns: Range<usize>, panels: &mut [Line]) {
         let (depth, width) = (self.b.rows, self.b.columns);
         let step = depth.div_ceil(depth.div_ceil(BLOCK_DEPTH));
+        let is_wide = columns.len() == BLOCK_COLUMNS && is_x86_feature_detected!("avx512f");
+        let span = if is_wide { avx512::PANELS } else { 1 };
         for front in (0..depth).step_by(step) {
             let count = step.min(depth - front);
             pack(self.b, front..front + count, columns.clone(), panels);
             for top in rows.clone().step_by(TILE_ROWS) {
                 let height = TILE_ROWS.min(rows.end - top);
-                let lefts = columns.clone().step_by(TILE_COLUMNS);
-                for (left, panel) in lefts.zip(panels.chunks_exact(count)) {
+                let lefts = columns.clone().step_by(span * TILE_COLUMNS);
+                for (left, panel) in lefts.zip(panels.chunks_exact(span * count)) {
                     let tile = Tile {
                         c: self.c.wrapping_add(top * width + left),
                         stride: width,
                         height,
-                        width: TILE_COLUMNS.min(columns.end - left),
+                        width: (span * TILE_COLUMNS).min(columns.end - left),
                         add: self.add || front > 0,
                     };
                     // SAFETY: the tile lies within the caller's ranges. Tiled `a` is padded to whole
@@ -204,22 +207,42 @@ fn transpose(source: &[f32], stride: usize, lines: &mut [Line; 8], half: usize) 
     }
 }
 
-/// A part of the result, at most six rows by sixteen columns.
-struct Tile {
-    c: *mut f32,
-    stride: usize,
-    height: usize,
+/// A part of the result, at most six rows by one panel, or with AVX-512 by a whole block.
+pub struct Tile {
+    pub c: *mut f32,
+    pub stride: usize,
+    pub height: usize,
     width: usize,
-    add: bool,
+    pub add: bool,
 }
 
 impl Tile {
+    /// # Safety
+    /// As for [`avx512::compute`], though only a tile wider than a panel needs AVX-512.
+    #[inline]
+    #[target_feature(enable = "avx2,fma")]
+    unsafe fn compute<const STEP: usize>(
+        &self,
+        a: *const f32,
+        offsets: [usize; TILE_ROWS],
+        panels: &[Line],
+    ) {
+        // SAFETY: the caller vouches for all.
+        unsafe {
+            if self.width > TILE_COLUMNS {
+                avx512::compute::<STEP>(self, a, offsets, panels);
+            } else {
+                self.compute_panel::<STEP>(a, offsets, panels);
+            }
+        }
+    }
+
     /// # Safety
     /// The tile must be this thread's to write, and `a + offset + k × STEP` must be readable for
     /// each offset and each `k` below the panel's length.
     #[inline]
     #[target_feature(enable = "avx2,fma")]
-    unsafe fn compute<const STEP: usize>(
+    unsafe fn compute_panel<const STEP: usize>(
         &self,
         mut a: *const f32,
         offsets: [usize; TILE_ROWS],

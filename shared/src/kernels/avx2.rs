@@ -1,4 +1,4 @@
-//! Kernels for AVX2, and for both encodings of VNNI, which fuses the multiply and the add.
+//! Kernels for AVX2, and for AVX-VNNI, which fuses the multiply and the add.
 
 /// Defines a kernel from its features and its way to add the products of 16-bit pairs to sums.
 macro_rules! kernel {
@@ -79,14 +79,9 @@ macro_rules! kernel {
     };
 }
 
-kernel!(avx2, ["avx2"], |sums, weights, pair| {
+kernel!(avx2_madd, ["avx2"], |sums, weights, pair| {
     _mm256_add_epi32(sums, _mm256_madd_epi16(weights, pair))
 });
 kernel!(avx_vnni, ["avx2", "avxvnni"], |sums, weights, pair| {
     _mm256_dpwssd_avx_epi32(sums, weights, pair)
 });
-kernel!(
-    avx512_vnni,
-    ["avx2", "avx512vnni", "avx512vl"],
-    |sums, weights, pair| _mm256_dpwssd_epi32(sums, weights, pair)
-);
