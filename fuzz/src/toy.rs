@@ -69,6 +69,11 @@ fn json_parts() -> [(&'static str, &'static str, Value); 6] {
             json!([marker("bad", 0, "good"), marker("good", 1, "bad")]),
         ),
         (
+            "unmarked",
+            "by-style",
+            json!([{"log_odds": 1.0, "openness": 1.0}, {"log_odds": -1.0, "openness": 0.5}]),
+        ),
+        (
             "ranker",
             "linear",
             json!({"style": 1.0, "fluency": 0.1, "generator": 0.1, "accept": -9.0, "gate": 0.25}),

@@ -25,15 +25,33 @@ impl Classifier {
         }
         logits
     }
+
+    /// For each word, how much of the lead of `from` over `to` would go with it, in nats.
+    pub fn blame(&self, sentence: &[Key], from: StyleId, to: StyleId) -> Vec<f32> {
+        let words = padded(sentence);
+        let mut blame = vec![0.0; words.len()];
+        for (start, length, key) in ngrams(&words) {
+            let Some(row) = self.0.get(key) else { continue };
+            let lead = f32::from(row[from].cast_signed()) - f32::from(row[to].cast_signed());
+            blame[start..start + length]
+                .iter_mut()
+                .for_each(|blame| *blame += lead * WEIGHT_STEP);
+        }
+        blame[1..=sentence.len()].to_vec()
+    }
+}
+
+/// The style other than `style` with the highest logit.
+pub fn rival(logits: &[f32], style: StyleId) -> StyleId {
+    let others = (0..logits.len()).filter(|&other| other != style);
+    others
+        .max_by(|&a, &b| logits[a].total_cmp(&logits[b]))
+        .unwrap_or(style)
 }
 
 /// How far `style` leads its strongest rival, in nats.
 pub fn log_odds(logits: &[f32], style: StyleId) -> f32 {
-    let rivals = logits
-        .iter()
-        .enumerate()
-        .filter(|&(other, _)| other != style);
-    logits[style] - rivals.fold(f32::MIN, |best, (_, &logit)| best.max(logit))
+    logits[style] - logits[rival(logits, style)]
 }
 
 /// The softmax of `logits`.

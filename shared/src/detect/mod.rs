@@ -6,7 +6,7 @@ mod lexicon;
 mod markers;
 mod table;
 
-pub use classifier::{Classifier, WEIGHT_STEP, log_odds, probabilities};
+pub use classifier::{Classifier, WEIGHT_STEP, log_odds, probabilities, rival};
 pub use key::{EDGE, Key, keys, ngrams, padded};
 pub use lexicon::{Lexicon, WordEntry};
 pub use markers::{Found, MarkerEntry, Markers, Swap, differing_core};

@@ -1,7 +1,7 @@
 //! What a change costs in meaning. Trading a marker for its counterpart is nearly free.
 
-use super::{Active, Critics};
-use crate::detect::{Key, StyleId};
+use super::{Critics, Judge};
+use crate::detect::Key;
 use crate::text::Hunk;
 
 /// The share of a content word's cost that a function word has.
@@ -9,24 +9,19 @@ const FUNCTION_WORD: f32 = 0.35;
 /// The share of its cost that a word keeps when it is part of the least and of the most trusted swap.
 const KNOWN_SWAP: (f32, f32) = (0.55, 0.05);
 
-impl Critics {
+impl Judge<'_> {
     fn meaning(&self, word: Key) -> f32 {
-        if self.lexicon.is_function_word(word) {
+        if self.critics.lexicon.is_function_word(word) {
             FUNCTION_WORD
         } else {
             1.0
         }
     }
 
-    /// The cost of one hunk between `source`, whose markers are given, and `target`.
-    pub(super) fn change_cost(
-        &self,
-        hunk: &Hunk,
-        (source, target): (&[Key], &[Key]),
-        markers: &[Active],
-        to: StyleId,
-    ) -> f32 {
-        let weights = &self.weights;
+    /// The cost of one hunk between the sentence and `target`.
+    pub(super) fn change_cost(&self, hunk: &Hunk, target: &[Key]) -> f32 {
+        let Critics { weights, .. } = self.critics;
+        let (source, markers, to) = (&self.keys, &self.markers, self.to);
         let (removed, added) = (&source[hunk.source.clone()], &target[hunk.target.clone()]);
         let mut cost = weights.edit * (removed.len() + added.len()) as f32;
         let mut charge = |word: Key, strength: f32, affinity: Option<f32>| {
@@ -41,21 +36,22 @@ impl Critics {
                 .iter()
                 .find(|marker| marker.found.words == (place..place + 1));
             let strength = alone.map_or(0.0, |marker| marker.found.entry.strength);
-            let affinity = self.markers.affinity(&[word], added, to);
-            charge(word, strength, affinity);
+            let affinity = self.critics.markers.affinity(&[word], added, to);
+            charge(word, strength.max(self.suspicions[place]), affinity);
             mismatch += (1.0 - affinity.unwrap_or_default()) / removed.len() as f32;
         }
         for &word in added {
             charge(
                 word,
-                self.markers.carries(word, to),
-                self.markers.affinity(removed, &[word], to),
+                self.critics.markers.carries(word, to),
+                self.critics.markers.affinity(removed, &[word], to),
             );
         }
         if removed.is_empty() {
             mismatch = 1.0
                 - 0.5
                     * self
+                        .critics
                         .markers
                         .affinity(removed, added, to)
                         .unwrap_or_default();
@@ -65,7 +61,7 @@ impl Critics {
         let said = |words: &[Key]| {
             words
                 .iter()
-                .filter(|&&word| !self.lexicon.is_function_word(word))
+                .filter(|&&word| !self.critics.lexicon.is_function_word(word))
                 .count()
         };
         let unanswered = said(removed).saturating_sub(added.len());

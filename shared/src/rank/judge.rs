@@ -2,13 +2,15 @@
 
 use super::style::total_voice;
 use super::{Active, Critics};
-use crate::detect::{Key, StyleId, keys, log_odds, ramp};
+use crate::detect::{Key, StyleId, keys, log_odds, ramp, rival};
 use crate::text::{Hunk, align, is_placeholder, is_punctuation};
 
 /// Log-odds for the target style beyond these earn and lose nothing more, so that piling on strong words does not pay.
 const STYLE_RANGE: (f32, f32) = (-3.0, 2.0);
 /// The log-odds from which a sentence reads as the target style.
 const ARRIVED: f32 = 0.5;
+/// A rewrite with more marker voice left than this is half done.
+const MOST_LEFTOVER: f32 = 0.35;
 /// The most that a candidate can gain by reading more smoothly than its source, in nats.
 const MOST_FLUENCY_GAIN: f32 = 1.0;
 
@@ -36,15 +38,22 @@ impl Candidate {
     pub fn has_arrived(&self) -> bool {
         self.log_odds > ARRIVED
     }
+
+    /// Whether it has arrived, and left no marker behind.
+    pub fn is_whole(&self) -> bool {
+        self.has_arrived() && self.leftover <= MOST_LEFTOVER
+    }
 }
 
 /// One sentence, read for one target style.
 pub struct Judge<'a> {
-    critics: &'a Critics,
+    pub critics: &'a Critics,
     pub source: &'a [String],
     pub to: StyleId,
     pub markers: Vec<Active<'a>>,
-    keys: Vec<Key>,
+    /// For each word, how likely the classifier finds it to carry another style.
+    pub suspicions: Vec<f32>,
+    pub(super) keys: Vec<Key>,
     log_odds: f32,
     loudest: f32,
     fluency: f32,
@@ -55,9 +64,11 @@ impl<'a> Judge<'a> {
         let keys = keys(source);
         let markers = critics.active_markers(source, &keys, to);
         let loudest = markers.iter().max_by(|a, b| a.voice.total_cmp(&b.voice));
-        let from = loudest.map_or(to, |marker| marker.found.entry.from);
+        let logits = critics.classifier.logits(&keys);
+        let from = loudest.map_or(rival(&logits, to), |marker| marker.found.entry.from);
         Judge {
-            log_odds: log_odds(&critics.classifier.logits(&keys), to),
+            log_odds: log_odds(&logits, to),
+            suspicions: critics.suspicions(&keys, from, to),
             loudest: loudest.map_or(0.0, |marker| marker.voice),
             fluency: critics.language.fluency(&keys, from, &critics.lexicon),
             critics,
@@ -82,10 +93,12 @@ impl<'a> Judge<'a> {
             marker.voice * (1.0 - doubt * (1.0 - exclusive)) * trust.max(backing)
                 + BENEFIT * certain
         };
+        let suspicion = self.suspicions.iter().copied().fold(0.0, f32::max);
+        let implied = suspicion * self.critics.leaning(&self.keys, self.to);
         self.markers
             .iter()
             .map(in_doubt)
-            .fold(0.0, f32::max)
+            .fold(implied, f32::max)
             .min(1.0)
     }
 
@@ -121,11 +134,7 @@ impl<'a> Judge<'a> {
         let log_odds = log_odds(&classifier.logits(&keys), self.to);
         let leftover = total_voice(&self.critics.active_markers(&words, &keys, self.to));
         let fluency = language.fluency(&keys, self.to, lexicon) - self.fluency;
-        let cost = |hunk| {
-            self.critics
-                .change_cost(hunk, (&self.keys, &keys), &self.markers, self.to)
-        };
-        let cost: f32 = hunks.iter().map(cost).sum();
+        let cost: f32 = hunks.iter().map(|hunk| self.change_cost(hunk, &keys)).sum();
 
         let bounded = |log_odds: f32| log_odds.clamp(STYLE_RANGE.0, STYLE_RANGE.1);
         let arrived = |log_odds: f32| f32::from(log_odds > ARRIVED);
@@ -146,7 +155,8 @@ impl<'a> Judge<'a> {
 
     /// Whether `candidate` moves the sentence toward the target style at all.
     pub fn advances(&self, candidate: &Candidate) -> bool {
-        candidate.log_odds > self.log_odds
-            && candidate.leftover < total_voice(&self.markers) - 0.3 * self.loudest
+        let is_quieter = candidate.leftover < total_voice(&self.markers) - 0.3 * self.loudest;
+        let arrives = candidate.has_arrived() && self.log_odds <= ARRIVED;
+        candidate.log_odds > self.log_odds && (is_quieter || arrives)
     }
 }

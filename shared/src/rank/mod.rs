@@ -4,11 +4,13 @@ mod content;
 mod fluency;
 mod judge;
 mod style;
+mod unmarked;
 mod weights;
 
 pub use fluency::{LanguageModel, NATS_PER_UNIT};
 pub use judge::{Candidate, Judge};
 pub use style::Active;
+pub use unmarked::Unmarked;
 pub use weights::RankWeights;
 
 use crate::Error;
@@ -22,6 +24,8 @@ pub struct Critics {
     pub markers: Markers,
     pub classifier: Classifier,
     pub language: LanguageModel,
+    /// By target style.
+    pub unmarked: Vec<Unmarked>,
     pub weights: RankWeights,
 }
 
@@ -31,12 +35,22 @@ impl Critics {
         pack.json("markers", "swaps", &self.markers.entries());
         pack.bytes("classifier", "ngram-logistic", self.classifier.0.to_bytes());
         pack.bytes("language", "trigram-backoff", self.language.0.to_bytes());
+        pack.json("unmarked", "by-style", &self.unmarked);
         pack.json("ranker", "linear", &self.weights);
     }
 
     pub fn read(pack: &Reader, styles: usize) -> Result<Critics, Error> {
         let table = |name, kind, width| Table::from_bytes(pack.bytes(name, kind)?, width);
+        let unmarked: Vec<Unmarked> = pack.json("unmarked", "by-style")?;
+        let is_sound =
+            |plain: &Unmarked| plain.log_odds.is_finite() && (0.0..=1.0).contains(&plain.openness);
+        if unmarked.len() != styles || !unmarked.iter().all(is_sound) {
+            return Err(Error::Damaged(
+                "its figures for plain sentences are out of range".into(),
+            ));
+        }
         Ok(Critics {
+            unmarked,
             lexicon: Lexicon::new(pack.json("lexicon", "word-counts")?, styles)?,
             markers: Markers::new(pack.json("markers", "swaps")?, styles)?,
             classifier: Classifier(table("classifier", "ngram-logistic", styles)?),

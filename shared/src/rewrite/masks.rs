@@ -1,6 +1,6 @@
 //! Hides the words that hold a sentence in its style, for the generator to fill in.
 
-use crate::detect::{Classifier, Key, keys, log_odds};
+use crate::detect::{Key, keys, log_odds};
 use crate::rank::Judge;
 use crate::text::{is_placeholder, is_punctuation};
 use crate::vocabulary::MASK;
@@ -29,25 +29,31 @@ pub fn hide(words: &[String], hidden: &[bool]) -> Vec<String> {
     masked
 }
 
-/// The sentence without its markers, and without the words that the classifier blames most for the rest.
-pub fn without_style(judge: &Judge, classifier: &Classifier) -> Vec<String> {
+/// Which words to hide: the markers, and the words that the classifier blames most for the rest.
+pub fn carriers(judge: &Judge) -> Vec<bool> {
     let mut left = keys(judge.source);
     for marker in judge.markers.iter().filter(|marker| marker.voice >= QUIET) {
         left[marker.found.words.clone()].fill(Key::EMPTY);
     }
-    let reads = |words: &[Key]| log_odds(&classifier.logits(words), judge.to);
     for _ in 0..MOST_BLAMED {
-        if reads(&left) >= WITHIN_REACH && left.contains(&Key::EMPTY) {
+        let reads = log_odds(&judge.critics.classifier.logits(&left), judge.to);
+        if reads >= WITHIN_REACH && left.contains(&Key::EMPTY) {
             break;
         }
-        let without = |place: usize| [&left[..place], &[Key::EMPTY], &left[place + 1..]].concat();
-        let places = (0..left.len()).filter(|&place| can_hide(&judge.source[place]));
-        let tried = places.map(without).map(|words| (reads(&words), words));
-        let Some((_, best)) = tried.max_by(|a, b| a.0.total_cmp(&b.0)) else {
-            break;
-        };
-        left = best;
+        let places = (0..left.len())
+            .filter(|&place| left[place] != Key::EMPTY && can_hide(&judge.source[place]));
+        let suspects = places.filter(|&place| judge.suspicions[place] > 0.0);
+        match suspects.max_by(|&a, &b| judge.suspicions[a].total_cmp(&judge.suspicions[b])) {
+            Some(place) => left[place] = Key::EMPTY,
+            None => break,
+        }
     }
-    let hidden: Vec<bool> = left.iter().map(|&word| word == Key::EMPTY).collect();
-    hide(judge.source, &hidden)
+    left.iter().map(|&word| word == Key::EMPTY).collect()
+}
+
+/// `hidden`, and the word before each run of it, so that the generator can negate and rephrase.
+pub fn widened(hidden: &[bool]) -> Vec<bool> {
+    (0..hidden.len())
+        .map(|place| hidden[place] || hidden.get(place + 1) == Some(&true))
+        .collect()
 }

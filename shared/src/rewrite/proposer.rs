@@ -1,6 +1,6 @@
 //! Gathers candidates for one sentence from the generator and the swap table, and ranks them.
 
-use super::masks::without_style;
+use super::masks::{carriers, hide, widened};
 use super::swap_candidates;
 use crate::detect::StyleId;
 use crate::generator::{Generator, Hypothesis, Reading};
@@ -9,6 +9,12 @@ use crate::text::{Hunk, align};
 use crate::vocabulary::Vocabulary;
 
 const BEAM_WIDTH: usize = 4;
+/// How many ways of filling in masks are tried.
+const FILLS: usize = 6;
+/// A whole rewrite with this score is not worth trying to beat by filling in masks.
+const GOOD: f32 = 8.0;
+/// What a fill's log-probability loses because the generator did not see the words that it replaces.
+const BLIND: f32 = 3.0;
 /// A candidate that the generator gives this log-probability, and that leaves no marker, ends the search.
 const SURE: f32 = -2.5;
 /// The most that the generator's doubt can cost a candidate, in nats.
@@ -28,6 +34,17 @@ pub struct Ranked {
     pub log_prob: f32,
 }
 
+/// A candidate, and the least log-probability that it can have: a fill has earned one from the masked sentence.
+type Proposal = (Candidate, f32);
+
+fn unproven(candidate: Candidate) -> Proposal {
+    (candidate, f32::NEG_INFINITY)
+}
+
+fn swaps(judge: &Judge) -> Vec<Proposal> {
+    swap_candidates(judge).into_iter().map(unproven).collect()
+}
+
 /// The generator and its critics.
 #[derive(Clone, Copy)]
 pub struct Proposer<'a> {
@@ -44,7 +61,12 @@ fn limit(length: usize) -> usize {
 /// `words` with only those of its changes that are allowed and lie by a marker.
 fn trimmed(judge: &Judge, words: &[String]) -> Vec<String> {
     let by_marker = |hunk: &Hunk| {
-        let mut spans = judge.markers.iter().map(|marker| &marker.found.words);
+        let suspects = (0..judge.source.len()).filter(|&place| judge.suspicions[place] > 0.0);
+        let markers = judge
+            .markers
+            .iter()
+            .map(|marker| marker.found.words.clone());
+        let mut spans = markers.chain(suspects.map(|place| place..place + 1));
         spans.any(|span| {
             hunk.source.start <= span.end + NEAR && span.start <= hunk.source.end + NEAR
         })
@@ -69,7 +91,7 @@ impl Proposer<'_> {
         let mut reading = self.generator.read(&source);
         let mut ranked = Vec::new();
         let first = reading.greedy(&source[1..], limit(source.len()));
-        let pool = [self.candidates(judge, &[first]), swap_candidates(judge)].concat();
+        let pool = [self.candidates(judge, &[first]), swaps(judge)].concat();
         self.rank(judge, pool, reading.as_mut(), &mut ranked);
 
         let is_sure = |best: &Ranked| {
@@ -84,24 +106,25 @@ impl Proposer<'_> {
                 &mut ranked,
             );
         }
-        if !ranked
-            .first()
-            .is_some_and(|best| best.candidate.has_arrived())
-        {
-            let masked = without_style(judge, &self.critics.classifier);
-            let masked = self.vocabulary.source(&masked, judge.to);
+        let hidden = carriers(judge);
+        for hidden in [&hidden, &widened(&hidden)] {
+            let is_good = |best: &Ranked| best.candidate.is_whole() && best.candidate.score >= GOOD;
+            if !hidden.contains(&true) || ranked.first().is_some_and(is_good) {
+                break;
+            }
+            let masked = self
+                .vocabulary
+                .source(&hide(judge.source, hidden), judge.to);
             let fills = self
                 .generator
                 .read(&masked)
-                .beam(BEAM_WIDTH, limit(source.len()));
-            let fills = fills
-                .iter()
-                .filter_map(|fill| self.vocabulary.words(&fill.tokens));
-            let pool = fills
-                .filter_map(|words| judge.score(words))
-                .filter(Candidate::has_arrived)
-                .collect();
-            self.rank(judge, pool, reading.as_mut(), &mut ranked);
+                .beam(FILLS, limit(source.len()));
+            self.rank(
+                judge,
+                self.filled(judge, &fills),
+                reading.as_mut(),
+                &mut ranked,
+            );
         }
         ranked
     }
@@ -118,10 +141,15 @@ impl Proposer<'_> {
         let source = self.vocabulary.source(judge.source, judge.to);
         let limit = limit(source.len());
         let masked = self.vocabulary.source(masked, judge.to);
-        let mut hypotheses = self.generator.read(&masked).sample(fills, 0.8, seed, limit);
+        let fills = self.generator.read(&masked).sample(fills, 0.8, seed, limit);
         let mut reading = self.generator.read(&source);
-        hypotheses.extend(reading.beam(BEAM_WIDTH - 1, limit));
-        let pool = [self.candidates(judge, &hypotheses), swap_candidates(judge)].concat();
+        let beam = reading.beam(BEAM_WIDTH - 1, limit);
+        let pool = [
+            self.filled(judge, &fills),
+            self.candidates(judge, &beam),
+            swaps(judge),
+        ]
+        .concat();
         let mut ranked = Vec::new();
         self.rank(judge, pool, reading.as_mut(), &mut ranked);
         ranked
@@ -139,44 +167,55 @@ impl Proposer<'_> {
         )
     }
 
-    fn candidates(&self, judge: &Judge, hypotheses: &[Hypothesis]) -> Vec<Candidate> {
+    fn candidates(&self, judge: &Judge, hypotheses: &[Hypothesis]) -> Vec<Proposal> {
         let sentences = hypotheses
             .iter()
             .filter_map(|hypothesis| self.vocabulary.words(&hypothesis.tokens));
         sentences
             .filter_map(|words| judge.score(trimmed(judge, &words)))
+            .map(unproven)
             .collect()
+    }
+
+    fn filled(&self, judge: &Judge, fills: &[Hypothesis]) -> Vec<Proposal> {
+        let proposal = |fill: &Hypothesis| {
+            Some((
+                judge.score(self.vocabulary.words(&fill.tokens)?)?,
+                fill.log_prob - BLIND,
+            ))
+        };
+        fills.iter().filter_map(proposal).collect()
     }
 
     /// Adds the new candidates in `pool` to `ranked`, with the generator's opinion of each.
     fn rank(
         &self,
         judge: &Judge,
-        mut pool: Vec<Candidate>,
+        mut pool: Vec<Proposal>,
         reading: &mut dyn Reading,
         ranked: &mut Vec<Ranked>,
     ) {
         let weight = self.critics.weights.generator;
         let best = pool
             .iter()
-            .map(|candidate| candidate.score)
+            .map(|(candidate, _)| candidate.score)
             .fold(f32::MIN, f32::max);
-        pool.retain(|candidate| {
+        pool.retain(|(candidate, _)| {
             judge.advances(candidate)
                 && candidate.score >= best - WORTH_SCORING
                 && ranked
                     .iter()
                     .all(|other| other.candidate.words != candidate.words)
         });
-        pool.sort_by(|a, b| a.words.cmp(&b.words));
-        pool.dedup_by(|a, b| a.words == b.words);
+        pool.sort_by(|a, b| a.0.words.cmp(&b.0.words).then(b.1.total_cmp(&a.1)));
+        pool.dedup_by(|a, b| a.0.words == b.0.words);
         if pool.is_empty() {
             return;
         }
 
         let sentences = pool
             .iter()
-            .map(|candidate| &candidate.words[..])
+            .map(|(candidate, _)| &candidate.words[..])
             .chain([judge.source]);
         let targets: Vec<_> = sentences
             .map(|words| self.vocabulary.target(words))
@@ -184,7 +223,8 @@ impl Proposer<'_> {
         let log_probs = reading.score(&targets);
         // A generator that stumbles over a rare word does so in every candidate, and in a plain copy too.
         let excused = (log_probs[pool.len()] + RELUCTANCE).min(0.0);
-        for (mut candidate, log_prob) in pool.into_iter().zip(log_probs) {
+        for ((mut candidate, least), log_prob) in pool.into_iter().zip(log_probs) {
+            let log_prob = log_prob.max(least);
             candidate.score += weight * (log_prob - excused).clamp(-MOST_DOUBT, 0.0);
             ranked.push(Ranked {
                 candidate,

@@ -126,7 +126,7 @@ impl Rewriter {
         };
         let (gate, accept) = self.thresholds();
         let judge = Judge::new(&self.pack.0.critics, &sentence.words, self.to);
-        if judge.markers.is_empty() || judge.need() < gate {
+        if judge.need() < gate.max(f32::MIN_POSITIVE) {
             return result;
         }
 

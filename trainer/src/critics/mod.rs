@@ -12,6 +12,7 @@ mod swaps;
 #[cfg(test)]
 mod tests;
 mod turners;
+mod unmarked;
 
 use anyhow::Result;
 use restyle_core::detect::{Key, Markers, keys};
@@ -42,11 +43,14 @@ pub fn fit(piles: &[Vec<Words>], vectors: &WordVectors, weights: RankWeights) ->
         || swaps::find_markers(&keyed, &lexicon, vectors),
         || (fit_classifier(&keyed), language::fit_language(&keyed)),
     );
-    Ok(Critics {
+    let mut critics = Critics {
         markers: Markers::new(markers, piles.len())?,
         lexicon,
         classifier,
         language,
+        unmarked: Vec::new(),
         weights,
-    })
+    };
+    critics.unmarked = unmarked::measure(piles, &critics);
+    Ok(critics)
 }

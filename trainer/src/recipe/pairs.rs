@@ -7,11 +7,6 @@ use serde::{Deserialize, Serialize};
 
 use crate::critics::Words;
 
-/// A rewrite with more marker voice left than this is half done.
-const MOST_LEFTOVER: f32 = 0.35;
-/// The classifier's log-odds that a rewrite must reach.
-const FEWEST_LOG_ODDS: f32 = 0.5;
-
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Pair {
     /// The stage that proposed it.
@@ -34,7 +29,7 @@ impl Pair {
         log_prob: f32,
         weights: &RankWeights,
     ) -> Option<Pair> {
-        if best.leftover > MOST_LEFTOVER || best.log_odds < FEWEST_LOG_ODDS {
+        if !best.is_whole() {
             return None;
         }
         let changes = align(judge.source, &best.words).len() as f32;

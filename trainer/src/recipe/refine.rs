@@ -40,14 +40,14 @@ struct Mix {
 }
 
 const FIRST_MIX: Mix = Mix {
-    infill: 0.25,
-    unchanged: 0.03,
-    forward: 0.32,
+    infill: 0.5,
+    unchanged: 0.02,
+    forward: 0.18,
 };
 const LATER_MIX: Mix = Mix {
-    infill: 0.12,
-    unchanged: 0.05,
-    forward: 0.43,
+    infill: 0.35,
+    unchanged: 0.03,
+    forward: 0.28,
 };
 
 /// The stages of a run on `sentences` training sentences.
