@@ -25,6 +25,8 @@ pub struct MarkerEntry {
     pub strength: f32,
     /// The log of how much more often `from` uses it than `to` does.
     pub salience: f32,
+    /// How surely it turns the markers of `to` around, as "not" does, from 0 to 1.
+    pub turns: f32,
     /// Best first.
     pub swaps: Vec<Swap>,
 }
@@ -47,6 +49,8 @@ pub struct Markers {
     by_target: FxHashMap<(StyleId, Key), usize>,
     /// How strongly a word alone carries a style.
     carried: FxHashMap<(StyleId, Key), f32>,
+    /// How surely a word of a style turns the other styles' markers around.
+    turning: FxHashMap<(StyleId, Key), f32>,
     /// By target style, word removed and word put in; `Key::EMPTY` stands for no word.
     affinity: FxHashMap<(StyleId, Key, Key), f32>,
 }
@@ -76,6 +80,7 @@ impl MarkerEntry {
         self.from.max(self.to) < styles
             && is_phrase(&self.words)
             && is_share(self.strength)
+            && is_share(self.turns)
             && self.salience.is_finite()
             && self.swaps.len() <= MOST_SWAPS
             && self
@@ -100,6 +105,7 @@ impl Markers {
                 .or_insert(index);
             if let [word] = words[..] {
                 raise(&mut markers.carried, (entry.from, word), entry.strength);
+                raise(&mut markers.turning, (entry.from, word), entry.turns);
             }
             for Swap(swap, affinity) in &entry.swaps {
                 markers.note_swap(entry.to, &words, &keys(swap), *affinity);
@@ -136,6 +142,14 @@ impl Markers {
     /// How strongly `word` alone carries `style`, from 0 to 1.
     pub fn carries(&self, word: Key, style: StyleId) -> f32 {
         self.carried
+            .get(&(style, word))
+            .copied()
+            .unwrap_or_default()
+    }
+
+    /// How surely `word` brings a marker that follows it over to `style`, from 0 to 1.
+    pub fn turns(&self, word: Key, style: StyleId) -> f32 {
+        self.turning
             .get(&(style, word))
             .copied()
             .unwrap_or_default()

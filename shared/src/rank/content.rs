@@ -9,7 +9,20 @@ const FUNCTION_WORD: f32 = 0.35;
 /// The share of its cost that a word keeps when it is part of the least and of the most trusted swap.
 const KNOWN_SWAP: (f32, f32) = (0.55, 0.05);
 
+/// How many words apart a word still echoes itself.
+const ECHO_REACH: usize = 4;
+
 impl Judge<'_> {
+    /// What it costs that two of the sentence's words have become one, as in "bland and bland".
+    pub(super) fn repetition_cost(&self, target: &[Key]) -> f32 {
+        let repeats = |words: &[Key]| {
+            let is_repeat = |&place: &usize| {
+                words[place.saturating_sub(ECHO_REACH)..place].contains(&words[place])
+            };
+            (0..words.len()).filter(is_repeat).count()
+        };
+        self.critics.weights.mismatch * repeats(target).saturating_sub(repeats(&self.keys)) as f32
+    }
     fn meaning(&self, word: Key) -> f32 {
         if self.critics.lexicon.is_function_word(word) {
             FUNCTION_WORD

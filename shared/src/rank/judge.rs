@@ -1,6 +1,6 @@
 //! Scores the candidates for one sentence against leaving it as it is.
 
-use super::style::total_voice;
+use super::style::total_clash;
 use super::{Active, Critics};
 use crate::detect::{Key, StyleId, keys, log_odds, ramp, rival};
 use crate::text::{Hunk, align, is_placeholder, is_punctuation};
@@ -9,7 +9,7 @@ use crate::text::{Hunk, align, is_placeholder, is_punctuation};
 const STYLE_RANGE: (f32, f32) = (-3.0, 2.0);
 /// The log-odds from which a sentence reads as the target style.
 const ARRIVED: f32 = 0.5;
-/// A rewrite with more marker voice left than this is half done.
+/// A rewrite with more clash left than this is half done.
 const MOST_LEFTOVER: f32 = 0.35;
 /// The most that a candidate can gain by reading more smoothly than its source, in nats.
 const MOST_FLUENCY_GAIN: f32 = 1.0;
@@ -23,7 +23,7 @@ pub struct Candidate {
     pub words: Vec<String>,
     /// Higher is better; the unchanged sentence has 0.
     pub score: f32,
-    /// The summed voice of the other styles' markers that are left.
+    /// The summed clash of the other styles' markers that are left.
     pub leftover: f32,
     /// The classifier's log-odds for the target style.
     pub log_odds: f32,
@@ -56,6 +56,7 @@ pub struct Judge<'a> {
     pub(super) keys: Vec<Key>,
     log_odds: f32,
     loudest: f32,
+    taken_back: f32,
     fluency: f32,
 }
 
@@ -70,6 +71,7 @@ impl<'a> Judge<'a> {
             log_odds: log_odds(&logits, to),
             suspicions: critics.suspicions(&keys, from, to),
             loudest: loudest.map_or(0.0, |marker| marker.voice),
+            taken_back: critics.taken_back(source, &keys, to),
             fluency: critics.language.fluency(&keys, from, &critics.lexicon),
             critics,
             source,
@@ -132,15 +134,18 @@ impl<'a> Judge<'a> {
 
         let keys = keys(&words);
         let log_odds = log_odds(&classifier.logits(&keys), self.to);
-        let leftover = total_voice(&self.critics.active_markers(&words, &keys, self.to));
+        let taken_back = self.critics.taken_back(&words, &keys, self.to) - self.taken_back;
+        let leftover =
+            total_clash(&self.critics.active_markers(&words, &keys, self.to)) + taken_back.max(0.0);
         let fluency = language.fluency(&keys, self.to, lexicon) - self.fluency;
-        let cost: f32 = hunks.iter().map(|hunk| self.change_cost(hunk, &keys)).sum();
+        let changes = hunks.iter().map(|hunk| self.change_cost(hunk, &keys));
+        let cost = changes.sum::<f32>() + self.repetition_cost(&keys);
 
         let bounded = |log_odds: f32| log_odds.clamp(STYLE_RANGE.0, STYLE_RANGE.1);
         let arrived = |log_odds: f32| f32::from(log_odds > ARRIVED);
         let score = weights.arrive * (arrived(log_odds) - arrived(self.log_odds))
             + weights.style * (bounded(log_odds) - bounded(self.log_odds))
-            + weights.marker * (total_voice(&self.markers) - leftover)
+            + weights.marker * (total_clash(&self.markers) - leftover)
             + weights.fluency * fluency.min(MOST_FLUENCY_GAIN)
             - cost;
         Some(Candidate {
@@ -155,7 +160,7 @@ impl<'a> Judge<'a> {
 
     /// Whether `candidate` moves the sentence toward the target style at all.
     pub fn advances(&self, candidate: &Candidate) -> bool {
-        let is_quieter = candidate.leftover < total_voice(&self.markers) - 0.3 * self.loudest;
+        let is_quieter = candidate.leftover < total_clash(&self.markers) - 0.3 * self.loudest;
         let arrives = candidate.has_arrived() && self.log_odds <= ARRIVED;
         candidate.log_odds > self.log_odds && (is_quieter || arrives)
     }

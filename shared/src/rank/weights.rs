@@ -10,7 +10,7 @@ pub struct RankWeights {
     pub style: f32,
     /// Gained when it comes to read as the target style.
     pub arrive: f32,
-    /// Gained for each marker of another style that no longer speaks.
+    /// Gained for each marker of another style that no longer clashes.
     pub marker: f32,
     /// Lost for each word removed or added.
     pub edit: f32,
@@ -33,7 +33,7 @@ impl Default for RankWeights {
         Self {
             style: 1.0,
             arrive: 9.0,
-            marker: 4.5,
+            marker: 6.0,
             edit: 0.5,
             content: 4.0,
             mismatch: 2.0,

@@ -5,7 +5,7 @@ use crate::rank::Judge;
 use crate::text::{is_placeholder, is_punctuation};
 use crate::vocabulary::MASK;
 
-/// A marker with less voice than this stays in view.
+/// A marker that clashes less than this stays in view.
 pub const QUIET: f32 = 0.25;
 /// The most words other than markers that are hidden.
 const MOST_BLAMED: usize = 3;
@@ -32,7 +32,7 @@ pub fn hide(words: &[String], hidden: &[bool]) -> Vec<String> {
 /// Which words to hide: the markers, and the words that the classifier blames most for the rest.
 pub fn carriers(judge: &Judge) -> Vec<bool> {
     let mut left = keys(judge.source);
-    for marker in judge.markers.iter().filter(|marker| marker.voice >= QUIET) {
+    for marker in judge.markers.iter().filter(|marker| marker.clash >= QUIET) {
         left[marker.found.words.clone()].fill(Key::EMPTY);
     }
     for _ in 0..MOST_BLAMED {

@@ -4,7 +4,7 @@ use crate::rank::{Candidate, Judge};
 
 /// How many partial rewrites are carried from one marker to the next.
 const WIDTH: usize = 4;
-/// A marker with less voice than this is left alone.
+/// A marker that clashes less than this is left alone.
 const QUIET: f32 = 0.16;
 
 /// A rewrite of the sentence up to `done`, followed by the rest as it was.
@@ -17,7 +17,7 @@ struct Partial {
 pub fn swap_candidates(judge: &Judge) -> Vec<Candidate> {
     let source = judge.source;
     let mut beam: Vec<Partial> = Vec::new();
-    for marker in judge.markers.iter().filter(|marker| marker.voice > QUIET) {
+    for marker in judge.markers.iter().filter(|marker| marker.clash > QUIET) {
         let span = &marker.found.words;
         let open = beam
             .iter()

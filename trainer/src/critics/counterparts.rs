@@ -47,6 +47,8 @@ pub struct Match {
 pub struct Marker {
     pub phrase: usize,
     pub strength: f32,
+    /// How surely it turns the other pile's markers around.
+    pub turns: f32,
     /// Most similar first; never empty.
     pub matches: Vec<Match>,
 }
@@ -226,6 +228,7 @@ impl Direction<'_> {
                 Marker {
                     phrase,
                     strength: sure,
+                    turns: 0.0,
                     matches: self.matches(old, &similarities),
                 }
             })

@@ -15,6 +15,34 @@ const AFTER_NOUN: &str = "is was are were has have had will would can does did a
                           with from after before that i we it";
 /// The share of its uses in that place which makes a word a noun.
 const NOUN_SHARE: f32 = 0.15;
+/// A verdict follows one of these, with or without an article: "is garbage", "what a gem".
+const BEFORE_VERDICT: &str = "is was are were be it's what such";
+/// A thing is named at least this many times as often as it is given as a verdict.
+const NAMED_PER_VERDICT: u32 = 3;
+
+/// How often each word closes a verdict.
+fn verdicts<'a>(
+    piles: &'a [Vec<Words>],
+    ends_phrase: impl Fn(&String) -> bool,
+) -> FxHashMap<&'a str, u32> {
+    let before: FxHashSet<&str> = BEFORE_VERDICT.split(' ').collect();
+    let mut uses = FxHashMap::default();
+    for words in piles.iter().flatten() {
+        for start in (0..words.len()).filter(|&start| before.contains(words[start].as_str())) {
+            let has_article = words
+                .get(start + 1)
+                .is_some_and(|word| word == "a" || word == "an");
+            let place = start + 1 + usize::from(has_article);
+            if let Some(word) = words
+                .get(place)
+                .filter(|_| words.get(place + 1).is_none_or(&ends_phrase))
+            {
+                *uses.entry(word.as_str()).or_default() += 1;
+            }
+        }
+    }
+    uses
+}
 
 /// The words that often close a noun phrase. `may_modify` tells which words can stand between it and its determiner.
 fn nouns<'a>(
@@ -40,9 +68,11 @@ fn nouns<'a>(
             *uses.entry(noun).or_default() += u32::from(next.is_none_or(ends_phrase));
         }
     }
-    let often = uses
-        .into_iter()
-        .filter(|&(word, uses)| uses as f32 >= NOUN_SHARE * totals[word] as f32);
+    let verdicts = verdicts(piles, ends_phrase);
+    let often = uses.into_iter().filter(|&(word, uses)| {
+        uses as f32 >= NOUN_SHARE * totals[word] as f32
+            && uses >= NAMED_PER_VERDICT * verdicts.get(word).copied().unwrap_or_default()
+    });
     often.map(|(word, _)| word).collect()
 }
 

@@ -11,6 +11,8 @@ const WEAKEST: f32 = 0.1;
 /// get a sentence touched, unless the sentence also reads very surely as that pile's.
 const FAINT: f32 = 0.2;
 const FREQUENT: u32 = 300;
+/// The strength of the surest turner.
+const TURNER: f32 = 0.7;
 /// From this many nouns that one pile all but owns, the piles are taken to be about different things.
 const MANY_NOUNS: usize = 10;
 /// How alike a noun and its counterpart must then be in meaning or spelling, unless contexts leave no doubt.
@@ -31,13 +33,16 @@ pub fn sift(
             && !direction.lexicon.is_noun(word)
         {
             let leaning = ramp(old.salience(direction.side), 1.5, 2.5);
-            let turning = turners.get(&word).copied().unwrap_or_default();
+            marker.turns = leaning * turners.get(&word).copied().unwrap_or_default();
             let faint = if old.counts[direction.side] >= FREQUENT {
                 FAINT
             } else {
                 0.0
             };
-            marker.strength = marker.strength.max(leaning * turning.max(faint));
+            marker.strength = marker
+                .strength
+                .max(leaning * faint)
+                .max(TURNER * marker.turns);
         }
     }
     markers.retain(|marker| marker.strength >= WEAKEST);

@@ -161,6 +161,7 @@ fn entries(
             to,
             strength: rounded(marker.strength),
             salience: rounded(phrases[marker.phrase].salience(side)),
+            turns: rounded(marker.turns),
             swaps: fits
                 .iter()
                 .take(MOST_SWAPS)
