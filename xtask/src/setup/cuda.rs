@@ -3,10 +3,10 @@
 use std::env;
 use std::process::Command;
 
-use anyhow::{Context, Result};
+use anyhow::{Result, ensure};
 
-use super::{cache, once};
-use crate::process::{Run, command, find_program, root};
+use super::{cache, conda, once};
+use crate::process::{command, find_program, root};
 
 const PACKAGES: [&str; 8] = [
     "cuda-version=13.0",
@@ -33,20 +33,11 @@ pub fn cargo() -> Result<Command> {
     }
     let prefix = cache()?.join("cuda");
     once(&prefix.join("installed"), &PACKAGES.join(" "), || {
-        let micromamba = find_program(&["micromamba"])
-            .context("nvcc is needed: install NVIDIA's CUDA toolkit, or micromamba to take it from conda-forge")?;
-        command(micromamba)
-            .args([
-                "create",
-                "--yes",
-                "--quiet",
-                "--channel",
-                "conda-forge",
-                "--prefix",
-            ])
-            .arg(&prefix)
-            .args(PACKAGES)
-            .run()
+        ensure!(
+            conda::is_available(),
+            "nvcc is needed: install NVIDIA's CUDA toolkit, or micromamba to take it from conda-forge"
+        );
+        conda::install(&prefix, &PACKAGES)
     })?;
     let home = prefix.join("targets/x86_64-linux");
     for (variable, folders) in [

@@ -1,5 +1,6 @@
 //! Installs what a task needs and the machine lacks. All but system packages go into one cache folder.
 
+mod conda;
 pub mod cuda;
 pub mod node;
 pub mod python;

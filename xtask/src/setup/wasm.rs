@@ -5,10 +5,10 @@ use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
-use anyhow::{Context, Result};
+use anyhow::{Result, ensure};
 
-use super::cache;
-use crate::process::{Run, command, find_program, root};
+use super::{cache, conda};
+use crate::process::{Run, command, root};
 
 pub const TARGET: &str = "wasm32-unknown-unknown";
 /// The one profile of every wasm build; see the workspace's `Cargo.toml`.
@@ -24,29 +24,28 @@ const CONDA_RUST: &str = "1.96.0";
 /// The tools, found through a `PATH` of their own so that native builds keep the user's compiler.
 pub struct Toolchain {
     path: OsString,
-    /// The root for `cargo install`.
-    installed: PathBuf,
+    /// Holds a folder for each tool, with its `bin`.
+    tools: PathBuf,
 }
 
 impl Toolchain {
     /// Takes the wasm target from rustup or, where rustup cannot get it, a whole compiler from conda-forge.
     pub fn set_up() -> Result<Self> {
-        let (conda, installed) = (cache()?.join("wasm"), cache()?.join("cargo"));
-        if !conda.join("bin/trunk").exists() && !has_target()? {
+        let tools = cache()?.join("wasm");
+        let compiler = tools.join("rust");
+        if !compiler.join("bin/rustc").exists() && !has_target()? {
             let added = command("rustup").args(["target", "add", TARGET]).run();
-            added.or_else(|_| install_from_conda(&conda))?;
+            added.or_else(|_| install_compiler(&compiler))?;
         }
         let inherited = env::var_os("PATH").unwrap_or_default();
-        let folders = [conda.join("bin"), installed.join("bin")];
+        let folders = ["rust", "wasm-bindgen-cli", "trunk", "wasm-pack"]
+            .map(|tool| tools.join(tool).join("bin"));
         let path = env::join_paths(folders.into_iter().chain(env::split_paths(&inherited)))?;
-        let toolchain = Self { path, installed };
-        // Its published lock file does not resolve.
-        toolchain.require(
-            "wasm-bindgen",
-            "wasm-bindgen-cli",
-            BINDGEN,
-            &["--no-default-features"],
-        )?;
+        let toolchain = Self { path, tools };
+        if !toolchain.has("wasm-bindgen", BINDGEN) {
+            // Its published lock file does not resolve.
+            toolchain.compile("wasm-bindgen-cli", BINDGEN, "--no-default-features")?;
+        }
         Ok(toolchain)
     }
 
@@ -60,28 +59,40 @@ impl Toolchain {
 
     /// `trunk`, installed if need be.
     pub fn trunk(&self) -> Result<Command> {
-        self.require("trunk", "trunk", TRUNK, &["--locked"])?;
-        Ok(self.command("trunk"))
+        self.require("trunk", TRUNK)
     }
 
     /// `wasm-pack`, installed if need be.
     pub fn wasm_pack(&self) -> Result<Command> {
-        self.require("wasm-pack", "wasm-pack", WASM_PACK, &["--locked"])?;
-        Ok(self.command("wasm-pack"))
+        self.require("wasm-pack", WASM_PACK)
     }
 
-    fn require(&self, program: &str, package: &str, version: &str, flags: &[&str]) -> Result<()> {
+    fn has(&self, program: &str, version: &str) -> bool {
         let found = self.command(program).arg("--version").read();
-        if found.is_ok_and(|line| line.split(' ').any(|word| word == version)) {
-            return Ok(());
+        found.is_ok_and(|line| line.split(' ').any(|word| word == version))
+    }
+
+    /// conda-forge's build of a tool saves minutes of compiling it.
+    fn require(&self, program: &str, version: &str) -> Result<Command> {
+        if !self.has(program, version) {
+            match conda::is_available() {
+                true => conda::install(
+                    &self.tools.join(program),
+                    &[&format!("{program}={version}")],
+                )?,
+                false => self.compile(program, version, "--locked")?,
+            }
         }
-        // Unoptimized, these tools build several times sooner and still run in seconds.
+        Ok(self.command(program))
+    }
+
+    /// Unoptimized, these tools build several times sooner and still run in seconds.
+    fn compile(&self, package: &str, version: &str, flag: &str) -> Result<()> {
         command("cargo")
             .env("CARGO_PROFILE_DEV_DEBUG", "0")
-            .args(["install", "--debug", package, "--version", version])
-            .args(flags)
+            .args(["install", "--debug", package, "--version", version, flag])
             .arg("--root")
-            .arg(&self.installed)
+            .arg(self.tools.join(package))
             .run()
     }
 }
@@ -98,21 +109,16 @@ fn has_target() -> Result<bool> {
     Ok(Path::new(&library).is_dir())
 }
 
-fn install_from_conda(prefix: &Path) -> Result<()> {
-    let micromamba = find_program(&["micromamba"]).with_context(|| {
-        format!(
-            "Rust's {TARGET} target is missing and rustup could not add it; \
-             add it, or install micromamba to take a compiler from conda-forge"
-        )
-    })?;
+fn install_compiler(prefix: &Path) -> Result<()> {
+    ensure!(
+        conda::is_available(),
+        "Rust's {TARGET} target is missing and rustup could not add it; \
+         add it, or install micromamba to take a compiler from conda-forge"
+    );
     eprintln!("rustup could not add the target; taking a compiler from conda-forge");
-    command(micromamba)
-        .args(["create", "--yes", "--quiet", "--channel", "conda-forge"])
-        .arg("--prefix")
-        .arg(prefix)
-        .arg(format!("rust={CONDA_RUST}"))
-        .arg(format!("rust-std-{TARGET}={CONDA_RUST}"))
-        .arg(format!("trunk={TRUNK}"))
-        .arg(format!("wasm-pack={WASM_PACK}"))
-        .run()
+    let compiler = format!("rust={CONDA_RUST}");
+    conda::install(
+        prefix,
+        &[&compiler, &format!("rust-std-{TARGET}={CONDA_RUST}")],
+    )
 }
