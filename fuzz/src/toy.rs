@@ -40,7 +40,7 @@ fn json_parts() -> [(&'static str, &'static str, Value); 6] {
     let pieces: Vec<(String, f64)> = pieces.map(|piece| (piece, -3.0)).collect();
     let marker = |word, from: usize, swap| {
         json!({
-            "words": [word], "from": from, "to": 1 - from, "strength": 1.0, "salience": 5.0,
+            "words": [word], "from": from, "to": 1 - from, "strength": 1.0, "salience": 5.0, "turns": 0.0,
             "swaps": [[[swap], 1.0], [["not", word], 0.5]],
         })
     };

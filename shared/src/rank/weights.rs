@@ -24,7 +24,7 @@ pub struct RankWeights {
     pub generator: f32,
     /// The score that a candidate needs at the default strength. The unchanged sentence has 0.
     pub accept: f32,
-    /// How strong a sentence's strongest marker must be, at the default strength, for it to be touched.
+    /// The need from which a sentence is touched at the default strength.
     pub gate: f32,
 }
 

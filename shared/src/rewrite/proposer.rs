@@ -85,7 +85,7 @@ fn trimmed(judge: &Judge, words: &[String]) -> Vec<String> {
 
 impl Proposer<'_> {
     /// Candidates, best first. The beam is searched only if the first answers leave something to wish
-    /// for, and masks are filled in only if the best still does not read as the target style.
+    /// for, and masks are filled in only if the best is still half done or poor.
     pub fn propose(&self, judge: &Judge) -> Vec<Ranked> {
         let source = self.vocabulary.source(judge.source, judge.to);
         let mut reading = self.generator.read(&source);

@@ -5,10 +5,12 @@ use rand::{Rng, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 use restyle_core::detect::{EDGE, Key, keys, log_odds};
 use restyle_core::rank::{Critics, Judge, RankWeights};
+use restyle_core::rewrite::masks::{carriers, hide};
 use restyle_core::rewrite::swap_candidates;
 use restyle_core::text::corpus_words;
+use restyle_core::vocabulary::MASK;
 
-use super::{WordVectors, Words, fit};
+use super::{WordVectors, Words, count_words, fit};
 
 const PEOPLE: [&str; 6] = [
     "the nurse",
@@ -68,6 +70,24 @@ fn house_styles() -> Critics {
             lines.choose(random).unwrap()[style]
         })
         .to_owned()
+    })
+}
+
+/// Reviews, of which only the first pile negates praise.
+fn opinions() -> Critics {
+    critics(|style, random| {
+        let [blame, praise] = [["rude", "slow", "careless"], ["kind", "quick", "careful"]];
+        let [one, other] = [0, 1].map(|_| [blame, praise][style].choose(random).copied().unwrap());
+        match (style, random.random_range(0..10)) {
+            (0, 0 | 1) => format!(
+                "{{who}} was not {} {{when}}.",
+                praise.choose(random).unwrap()
+            ),
+
+            (_, 3 | 4) => format!("{{who}} was {one} and {other} {{when}}."),
+
+            _ => format!("{{who}} was very {one} {{when}}."),
+        }
     })
 }
 
@@ -166,4 +186,55 @@ fn a_whole_rewrite_outranks_half_done_and_careless_ones() {
     ] {
         assert_eq!(score(barred), None, "{barred}");
     }
+}
+
+#[test]
+fn only_a_negation_turns_a_marker_around() {
+    let critics = opinions();
+    let source = corpus_words("The nurse was very kind and quick today.");
+    let judge = Judge::new(&critics, &source, 0);
+    let is_whole = |text: &str| judge.score(corpus_words(text)).unwrap().is_whole();
+    assert!(is_whole("The nurse was very rude and slow today."));
+    assert!(is_whole("The nurse was not kind and slow today."));
+    assert!(!is_whole("The nurse was very rude kind and slow today."));
+    assert!(!is_whole("The nurse was very rude and quick today."));
+    assert!(!is_whole("The nurse was not rude and slow today."));
+}
+
+#[test]
+fn two_markers_do_not_become_the_same_word() {
+    let rewrite = best_swap(&opinions(), "the nurse was rude and careless today", 1);
+    let words: Vec<&str> = rewrite.split(' ').collect();
+    let is_praise = |word| ["kind", "quick", "careful"].contains(&word);
+    assert!(
+        is_praise(words[3]) && is_praise(words[5]) && words[3] != words[5],
+        "{rewrite}"
+    );
+}
+
+#[test]
+fn a_noun_that_gives_a_verdict_is_no_topic() {
+    let lines = [
+        "the phone is garbage.",
+        "what a phone!",
+        "this garbage is the phone.",
+        "my phone is garbage.",
+    ];
+    let pile: Vec<Words> = lines.into_iter().map(corpus_words).collect();
+    let lexicon = count_words(&[pile]).unwrap();
+    assert!(lexicon.is_noun(Key::word("phone")));
+    assert!(!lexicon.is_noun(Key::word("garbage")));
+}
+
+#[test]
+fn words_that_are_no_markers_are_suspected_only_in_a_style_with_many() {
+    let mut critics = house_styles();
+    let words = corpus_words("my uncle paid by card today.");
+    let masked = |critics: &Critics| hide(&words, &carriers(&Judge::new(critics, &words, 1)));
+    assert_eq!(masked(&critics), words);
+
+    critics.unmarked[1].openness = 1.0;
+    let masked = masked(&critics);
+    assert!(masked.iter().any(|word| word == MASK), "{masked:?}");
+    assert!(masked.starts_with(&words[..2]), "{masked:?}");
 }
