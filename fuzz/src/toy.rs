@@ -25,6 +25,7 @@ pub fn toy_pack() -> Vec<u8> {
         "trigram-backoff",
         table(&[20, 1, 90, 1], &[90, 1, 20, 1]),
     );
+    pack.bytes("misfits", "marker-noun", table(&[9], &[9]));
     let (config, weights) = generator();
     pack.generator(&config, &weights, Bits::Four).unwrap();
     pack.finish().unwrap()

@@ -78,6 +78,12 @@ impl Judge<'_> {
                 .count()
         };
         let unanswered = said(removed).saturating_sub(added.len());
+        let misfit = |place| {
+            self.critics
+                .misfits
+                .at(target, place, &self.critics.lexicon)
+        };
         cost + weights.mismatch * (mismatch + unanswered as f32)
+            + weights.misfit * hunk.target.clone().map(misfit).sum::<f32>()
     }
 }

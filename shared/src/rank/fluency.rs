@@ -1,5 +1,7 @@
 //! Each style's trigram language model, as a judge of how well words fit together.
 
+use std::ops::Range;
+
 use crate::detect::{Key, Lexicon, StyleId, Table, padded};
 
 /// What one unit of a stored negative log-probability stands for.
@@ -31,14 +33,31 @@ impl LanguageModel {
         UNKNOWN - backed_off
     }
 
-    /// How naturally `sentence` reads in `style`, in nats. Only differences between like sentences mean anything.
-    pub fn fluency(&self, sentence: &[Key], style: StyleId, lexicon: &Lexicon) -> f32 {
+    /// How naturally the `changed` runs of `sentence` read in `style`, with the words that they lead
+    /// into, in nats. Only differences between like sentences mean anything.
+    pub fn fluency(
+        &self,
+        sentence: &[Key],
+        changed: impl Iterator<Item = Range<usize>> + Clone,
+        style: StyleId,
+        lexicon: &Lexicon,
+    ) -> f32 {
         let words = padded(sentence);
-        let predicted =
-            (1..words.len()).map(|end| self.log_prob(&words[end.saturating_sub(2)..=end], style));
-        let rarity = sentence
-            .iter()
-            .map(|&word| lexicon.log_frequency(word, style));
-        predicted.sum::<f32>() - RARITY_FORGIVEN * rarity.sum::<f32>()
+        let is_affected = |place: &usize| {
+            changed
+                .clone()
+                .any(|run| (run.start..run.end + 2).contains(place))
+        };
+        let predicted = |place: usize| {
+            let rarity = sentence
+                .get(place)
+                .map_or(0.0, |&word| lexicon.log_frequency(word, style));
+            self.log_prob(&words[place.saturating_sub(1)..=place + 1], style)
+                - RARITY_FORGIVEN * rarity
+        };
+        (0..=sentence.len())
+            .filter(is_affected)
+            .map(predicted)
+            .sum()
     }
 }

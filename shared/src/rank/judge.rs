@@ -9,11 +9,16 @@ use crate::text::{Hunk, align, is_placeholder, is_punctuation};
 const STYLE_RANGE: (f32, f32) = (-3.0, 2.0);
 /// The log-odds from which a sentence reads as the target style.
 const ARRIVED: f32 = 0.5;
+/// The log-odds that a rewrite is credited with when each change is a marker's very counterpart.
+/// The classifier hears little in "clean", but it is still the answer to "dirty".
+const COUNTERPART: f32 = 1.3;
 /// A rewrite with more clash left than this is half done.
 const MOST_LEFTOVER: f32 = 0.35;
 /// The most that a candidate can gain by reading more smoothly than its source, in nats.
 const MOST_FLUENCY_GAIN: f32 = 1.0;
 
+/// The share of its clash that a marker adds to the need where the classifier hears nothing in it.
+const UNHEARD: f32 = 0.35;
 /// What a sentence's need gains when the classifier is certain that it is in another style.
 const BENEFIT: f32 = 0.25;
 
@@ -25,7 +30,7 @@ pub struct Candidate {
     pub score: f32,
     /// The summed clash of the other styles' markers that are left.
     pub leftover: f32,
-    /// The classifier's log-odds for the target style.
+    /// Its log-odds for the target style.
     pub log_odds: f32,
     /// Its fluency less its source's, in nats.
     pub fluency: f32,
@@ -57,7 +62,7 @@ pub struct Judge<'a> {
     log_odds: f32,
     loudest: f32,
     taken_back: f32,
-    fluency: f32,
+    from: StyleId,
 }
 
 impl<'a> Judge<'a> {
@@ -72,7 +77,7 @@ impl<'a> Judge<'a> {
             suspicions: critics.suspicions(&keys, from, to),
             loudest: loudest.map_or(0.0, |marker| marker.voice),
             taken_back: critics.taken_back(source, &keys, to),
-            fluency: critics.language.fluency(&keys, from, &critics.lexicon),
+            from,
             critics,
             source,
             to,
@@ -92,7 +97,9 @@ impl<'a> Judge<'a> {
         let in_doubt = |marker: &Active| {
             let exclusive = ramp(marker.found.entry.salience, 3.0, 4.0);
             let trust = ramp(marker.found.entry.strength, 0.5, 0.9);
-            marker.voice * (1.0 - doubt * (1.0 - exclusive)) * trust.max(backing)
+            marker.voice.max(UNHEARD * marker.clash)
+                * (1.0 - doubt * (1.0 - exclusive))
+                * trust.max(backing)
                 + BENEFIT * certain
         };
         let suspicion = self.suspicions.iter().copied().fold(0.0, f32::max);
@@ -119,6 +126,7 @@ impl<'a> Judge<'a> {
             classifier,
             language,
             lexicon,
+            markers,
             ..
         } = self.critics;
         let hunks = align(self.source, &words);
@@ -133,11 +141,27 @@ impl<'a> Judge<'a> {
         }
 
         let keys = keys(&words);
-        let log_odds = log_odds(&classifier.logits(&keys), self.to);
+        let affinity = |hunk: &Hunk| {
+            markers
+                .affinity(
+                    &self.keys[hunk.source.clone()],
+                    &keys[hunk.target.clone()],
+                    self.to,
+                )
+                .unwrap_or_default()
+        };
+        let weakest_swap = hunks.iter().map(affinity).fold(1.0, f32::min);
+        let log_odds = log_odds(&classifier.logits(&keys), self.to)
+            + COUNTERPART * ramp(weakest_swap, 0.7, 1.0);
         let taken_back = self.critics.taken_back(&words, &keys, self.to) - self.taken_back;
         let leftover =
             total_clash(&self.critics.active_markers(&words, &keys, self.to)) + taken_back.max(0.0);
-        let fluency = language.fluency(&keys, self.to, lexicon) - self.fluency;
+        let (removed, added) = (
+            hunks.iter().map(|hunk| hunk.source.clone()),
+            hunks.iter().map(|hunk| hunk.target.clone()),
+        );
+        let fluency = language.fluency(&keys, added, self.to, lexicon)
+            - language.fluency(&self.keys, removed, self.from, lexicon);
         let changes = hunks.iter().map(|hunk| self.change_cost(hunk, &keys));
         let cost = changes.sum::<f32>() + self.repetition_cost(&keys);
 

@@ -3,12 +3,14 @@
 mod content;
 mod fluency;
 mod judge;
+mod misfits;
 mod style;
 mod unmarked;
 mod weights;
 
 pub use fluency::{LanguageModel, NATS_PER_UNIT};
 pub use judge::{Candidate, Judge};
+pub use misfits::{Misfits, subjects};
 pub use style::Active;
 pub use unmarked::Unmarked;
 pub use weights::RankWeights;
@@ -24,6 +26,7 @@ pub struct Critics {
     pub markers: Markers,
     pub classifier: Classifier,
     pub language: LanguageModel,
+    pub misfits: Misfits,
     /// By target style.
     pub unmarked: Vec<Unmarked>,
     pub weights: RankWeights,
@@ -35,6 +38,7 @@ impl Critics {
         pack.json("markers", "swaps", &self.markers.entries());
         pack.bytes("classifier", "ngram-logistic", self.classifier.0.to_bytes());
         pack.bytes("language", "trigram-backoff", self.language.0.to_bytes());
+        pack.bytes("misfits", "marker-noun", self.misfits.0.to_bytes());
         pack.json("unmarked", "by-style", &self.unmarked);
         pack.json("ranker", "linear", &self.weights);
     }
@@ -55,6 +59,7 @@ impl Critics {
             markers: Markers::new(pack.json("markers", "swaps")?, styles)?,
             classifier: Classifier(table("classifier", "ngram-logistic", styles)?),
             language: LanguageModel(table("language", "trigram-backoff", 2 * styles)?),
+            misfits: Misfits(table("misfits", "marker-noun", 1)?),
             weights: pack.json("ranker", "linear")?,
         })
     }

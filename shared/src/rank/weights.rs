@@ -18,6 +18,8 @@ pub struct RankWeights {
     pub content: f32,
     /// Lost for each marker replaced by something other than its counterpart.
     pub mismatch: f32,
+    /// Lost for each nat by which a new word is too seldom said of its noun.
+    pub misfit: f32,
     /// Gained for each nat of fluency by the target style's language model.
     pub fluency: f32,
     /// Gained for each nat of the generator's log-probability.
@@ -31,15 +33,16 @@ pub struct RankWeights {
 impl Default for RankWeights {
     fn default() -> Self {
         Self {
-            style: 1.0,
-            arrive: 9.0,
-            marker: 6.0,
+            style: 1.2,
+            arrive: 12.0,
+            marker: 7.5,
             edit: 0.5,
             content: 4.0,
             mismatch: 2.0,
+            misfit: 1.6,
             fluency: 0.6,
             generator: 0.5,
-            accept: 0.0,
+            accept: -2.0,
             gate: 0.15,
         }
     }

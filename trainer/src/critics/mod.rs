@@ -6,6 +6,7 @@ mod counterparts;
 mod language;
 mod lexicon;
 mod likeness;
+mod misfits;
 mod phrases;
 mod sift;
 mod swaps;
@@ -43,8 +44,10 @@ pub fn fit(piles: &[Vec<Words>], vectors: &WordVectors, weights: RankWeights) ->
         || swaps::find_markers(&keyed, &lexicon, vectors),
         || (fit_classifier(&keyed), language::fit_language(&keyed)),
     );
+    let markers = Markers::new(markers, piles.len())?;
     let mut critics = Critics {
-        markers: Markers::new(markers, piles.len())?,
+        misfits: misfits::find_misfits(&keyed, &lexicon, &markers),
+        markers,
         lexicon,
         classifier,
         language,

@@ -238,3 +238,37 @@ fn words_that_are_no_markers_are_suspected_only_in_a_style_with_many() {
     assert!(masked.iter().any(|word| word == MASK), "{masked:?}");
     assert!(masked.starts_with(&words[..2]), "{masked:?}");
 }
+
+#[test]
+fn a_verdict_suits_what_it_is_said_of() {
+    let critics = critics(|style, random| {
+        let (thing, praise) = [("soup", "tasty"), ("room", "neat")][random.random_range(0..2)];
+        format!(
+            "{{who}} said {{when}} that the {thing} was so very {}.",
+            ["bad", praise][style]
+        )
+    });
+    // No trigram reaches from the noun to the verdict.
+    assert_eq!(
+        best_swap(&critics, "the soup was so very bad", 1),
+        "the soup was so very tasty"
+    );
+    assert_eq!(
+        best_swap(&critics, "the room was so very bad", 1),
+        "the room was so very neat"
+    );
+}
+
+#[test]
+fn words_far_from_a_change_do_not_move_its_fluency() {
+    let critics = opinions();
+    let fluency = |opening: &str| {
+        let source = corpus_words(&format!("{opening} the nurse was very rude today."));
+        let rewrite = corpus_words(&format!("{opening} the nurse was very kind today."));
+        Judge::new(&critics, &source, 1)
+            .score(rewrite)
+            .unwrap()
+            .fluency
+    };
+    assert_eq!(fluency("not not not not,"), fluency(""));
+}
