@@ -21,10 +21,7 @@ const BEFORE_VERDICT: &str = "is was are were be it's what such";
 const NAMED_PER_VERDICT: u32 = 3;
 
 /// How often each word closes a verdict.
-fn verdicts<'a>(
-    piles: &'a [Vec<Words>],
-    ends_phrase: impl Fn(&String) -> bool,
-) -> FxHashMap<&'a str, u32> {
+fn verdicts(piles: &[Vec<Words>], ends_phrase: impl Fn(&String) -> bool) -> FxHashMap<&str, u32> {
     let before: FxHashSet<&str> = BEFORE_VERDICT.split(' ').collect();
     let mut uses = FxHashMap::default();
     for words in piles.iter().flatten() {
