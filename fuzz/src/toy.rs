@@ -31,7 +31,7 @@ pub fn toy_pack() -> Vec<u8> {
     pack.finish().unwrap()
 }
 
-fn json_parts() -> [(&'static str, &'static str, Value); 6] {
+fn json_parts() -> [(&'static str, &'static str, Value); 7] {
     let special =
         "<pad> </s> <unk> <mask> <num> <name> <style:negative> <style:positive> ▁ . , ! '";
     let pieces = special

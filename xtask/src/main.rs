@@ -58,3 +58,15 @@ fn main() -> Result<()> {
         Task::Bench(benchmark) => bench::run(benchmark),
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use clap::CommandFactory;
+
+    use super::*;
+
+    #[test]
+    fn every_task_has_a_sound_command_line() {
+        Task::command().debug_assert();
+    }
+}

@@ -13,6 +13,7 @@ use crate::site::fresh_folder;
 const PEER: &str = "onnxruntime-web@1.31.1";
 
 #[derive(clap::Args)]
+#[group(skip)]
 pub struct Args {
     #[command(flatten)]
     inference: inference::Args,
