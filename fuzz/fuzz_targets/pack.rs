@@ -16,7 +16,8 @@ use restyle_fuzz::{check_edits, toy_pack};
 use safetensors::SafeTensors;
 use sha2::{Digest, Sha256};
 
-const TEXT: &str = "A bad day, 5 **good** {x}.";
+/// Short, since an untrained generator writes on to its limit in every beam.
+const TEXT: &str = "Bad 5.";
 
 static TOY: LazyLock<Vec<u8>> = LazyLock::new(toy_pack);
 static REGIONS: LazyLock<Vec<Range<usize>>> = LazyLock::new(|| {

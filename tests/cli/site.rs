@@ -106,7 +106,7 @@ fn the_server_gives_the_site_to_this_machine_only() {
         let mut response = String::new();
         stream.read_to_string(&mut response).unwrap();
         assert!(
-            response.starts_with(&format!("HTTP/1.1 {status}")) && response.contains(part),
+            response.starts_with(&format!("HTTP/1.0 {status}")) && response.contains(part),
             "{response}"
         );
     }

@@ -5,7 +5,7 @@ use std::path::{Component, Path};
 use std::thread;
 
 use anyhow::{Result, anyhow};
-use tiny_http::{Header, Request, Response, Server};
+use tiny_http::{HTTPVersion, Header, Method, Request, Response, Server};
 
 /// Prints the address, then serves `site` until the process is stopped.
 pub fn serve(site: &Path, port: u16) -> Result<()> {
@@ -22,14 +22,21 @@ pub fn serve(site: &Path, port: u16) -> Result<()> {
 }
 
 fn respond(site: &Path, request: Request) -> std::io::Result<()> {
-    let Some(path) = relative_path(request.url()) else {
-        return request.respond(Response::empty(404));
+    let file = |path| {
+        let header = Header::from_bytes("Content-Type", media_type(path)).expect("it is ASCII");
+        Some(
+            Response::from_file(File::open(site.join(path)).ok()?)
+                .with_header(header)
+                .boxed(),
+        )
     };
-    let media_type = Header::from_bytes("Content-Type", media_type(path)).expect("it is ASCII");
-    match File::open(site.join(path)) {
-        Ok(file) => request.respond(Response::from_file(file).with_header(media_type)),
-        Err(_) => request.respond(Response::empty(404)),
-    }
+    let response = relative_path(request.url()).and_then(file);
+    let response = response.unwrap_or_else(|| Response::empty(404).boxed());
+    // tiny_http can leave a new connection waiting for an open one to end. After HTTP/1.0, browsers end theirs.
+    let is_head = *request.method() == Method::Head;
+    let mut writer = request.into_writer();
+    response.raw_print(&mut writer, HTTPVersion(1, 0), &[], is_head, None)?;
+    writer.flush()
 }
 
 /// The file that a request names, unless it lies outside the site.

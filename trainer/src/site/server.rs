@@ -4,7 +4,7 @@ use std::net::Ipv4Addr;
 use std::{io, thread};
 
 use anyhow::{Result, anyhow};
-use tiny_http::{Header, Method, Request, Response, StatusCode};
+use tiny_http::{HTTPVersion, Header, Method, Request, Response, StatusCode};
 
 use super::Site;
 
@@ -65,7 +65,11 @@ fn respond(site: &Site, request: Request) -> io::Result<()> {
         Some(body.len()),
         None,
     );
-    request.respond(response.with_chunked_threshold(usize::MAX))
+    // tiny_http can leave a new connection waiting for an open one to end. After HTTP/1.0, browsers end theirs.
+    let is_head = *request.method() == Method::Head;
+    let mut writer = request.into_writer();
+    response.raw_print(&mut writer, HTTPVersion(1, 0), &[], is_head, None)?;
+    writer.flush()
 }
 
 /// A pack holds words and sentences of its piles, so a web page that points its own
