@@ -5,6 +5,9 @@ use super::vectorized;
 /// Reductions keep this many running values, whatever the width of the processor's vectors.
 const LANES: usize = 8;
 
+/// The sums that stay in registers while several terms are added to each.
+const BLOCK: usize = if cfg!(target_arch = "wasm32") { 32 } else { 64 };
+
 /// Adding 1.5 × 2²³ to a small float leaves its nearest integer in the low bits.
 const ROUNDER: f32 = 12_582_912.0;
 
@@ -65,17 +68,25 @@ pub(super) fn largest_magnitude(values: &[f32]) -> f32 {
     f32::from_bits(bits.fold(1e-15_f32.to_bits() as i32, i32::max) as u32)
 }
 
+/// The dot product of `a` with each of `others`. Their sums run side by side, and so wait less.
 #[inline(always)]
-fn dot(a: &[f32], b: &[f32]) -> f32 {
-    let ((a, a_rest), (b, b_rest)) = (a.as_chunks::<LANES>(), b.as_chunks::<LANES>());
-    let mut lanes = [0.0; LANES];
-    for (a, b) in a.iter().zip(b) {
-        for lane in 0..LANES {
-            lanes[lane] += a[lane] * b[lane];
+fn dots<const N: usize>(a: &[f32], others: [&[f32]; N]) -> [f32; N] {
+    let (chunks, rest) = a.as_chunks::<LANES>();
+    let mut lanes = [[0.0; LANES]; N];
+    for (index, a) in chunks.iter().enumerate() {
+        for (lanes, b) in lanes.iter_mut().zip(others) {
+            let b = &b.as_chunks::<LANES>().0[index];
+            for lane in 0..LANES {
+                lanes[lane] += a[lane] * b[lane];
+            }
         }
     }
-    let rest = a_rest.iter().zip(b_rest);
-    rest.fold(join_lanes(lanes, |a, b| a + b), |sum, (a, b)| sum + a * b)
+    let mut sums = [0.0; N];
+    for ((sum, lanes), b) in sums.iter_mut().zip(lanes).zip(others) {
+        let rest = rest.iter().zip(&b[chunks.len() * LANES..]);
+        *sum = rest.fold(join_lanes(lanes, |a, b| a + b), |sum, (a, b)| sum + a * b);
+    }
+    sums
 }
 
 /// eˣ to about 3 parts in 10⁷. `x` is held to ±60, so that products with it stay normal floats.
@@ -196,8 +207,14 @@ pub fn attend(
         #[inline(always)]
         || {
             for (head, scores) in scores.chunks_mut(seen.len()).enumerate() {
-                for (score, &row) in scores.iter_mut().zip(seen) {
-                    *score += dot(&query[at(0, head)], &keys[at(row, head)]);
+                for (scores, rows) in scores.chunks_mut(4).zip(seen.chunks(4)) {
+                    // A short last group repeats its last row.
+                    let key = |place: usize| &keys[at(rows[place.min(rows.len() - 1)], head)];
+                    let dots = dots(&query[at(0, head)], [key(0), key(1), key(2), key(3)]);
+                    scores
+                        .iter_mut()
+                        .zip(dots)
+                        .for_each(|(score, dot)| *score += dot);
                 }
                 let largest = maximum(scores);
                 scores.iter_mut().for_each(|score| *score -= largest);
@@ -208,13 +225,36 @@ pub fn attend(
                     &mut out[at(0, head)],
                     1.0 / sum_of(weights, |weight| weight),
                 );
-                for (weight, &row) in weights.iter().zip(seen) {
-                    let weight = weight * share;
-                    for (out, value) in out.iter_mut().zip(&values[at(row, head)]) {
-                        *out += weight * value;
-                    }
-                }
+                let terms = weights.iter().zip(seen);
+                add_rows(
+                    out,
+                    terms.map(|(weight, &row)| (&values[at(row, head)], weight * share)),
+                );
             }
         },
     );
+}
+
+/// Adds each row of `terms`, times its factor.
+#[inline(always)]
+pub(super) fn add_rows<'a, T: Copy + Into<f32> + 'a>(
+    sums: &mut [f32],
+    terms: impl Iterator<Item = (&'a [T], f32)> + Clone,
+) {
+    let (blocks, rest) = sums.as_chunks_mut::<BLOCK>();
+    for (index, block) in blocks.iter_mut().enumerate() {
+        let mut held = *block;
+        for (row, factor) in terms.clone() {
+            let row = &row.as_chunks::<BLOCK>().0[index];
+            for lane in 0..BLOCK {
+                held[lane] += row[lane].into() * factor;
+            }
+        }
+        *block = held;
+    }
+    for (column, sum) in (blocks.len() * BLOCK..).zip(rest) {
+        for (row, factor) in terms.clone() {
+            *sum += row[column].into() * factor;
+        }
+    }
 }

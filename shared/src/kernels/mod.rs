@@ -4,10 +4,6 @@
 //! the same bits on every platform, and a row's result never depends on the rows beside it.
 //! This module uses nothing but `std`, so that it can be tested alone for another processor.
 
-#[cfg(target_arch = "x86_64")]
-mod avx2;
-#[cfg(target_arch = "x86_64")]
-mod avx512;
 pub mod float;
 mod matrix;
 #[cfg(target_arch = "aarch64")]
@@ -20,6 +16,8 @@ mod tests;
 mod tiling;
 #[cfg(all(target_arch = "wasm32", target_feature = "simd128"))]
 mod wasm;
+#[cfg(target_arch = "x86_64")]
+mod x86;
 
 pub use matrix::{MAX_INPUTS, Matrix};
 pub use rows::Rows;
@@ -39,13 +37,13 @@ impl Kernel {
         let kernels = [
             Some(plain::KERNEL),
             #[cfg(target_arch = "x86_64")]
-            avx2::avx2_madd::detect(),
+            x86::avx2_madd::detect(),
             #[cfg(target_arch = "x86_64")]
-            avx2::avx_vnni::detect(),
+            x86::avx_vnni::detect(),
             #[cfg(target_arch = "x86_64")]
-            avx512::avx512_bw::detect(),
+            x86::avx512_bw::detect(),
             #[cfg(target_arch = "x86_64")]
-            avx512::avx512_vnni::detect(),
+            x86::avx512_vnni::detect(),
             #[cfg(target_arch = "aarch64")]
             Some(neon::KERNEL),
             #[cfg(all(target_arch = "wasm32", target_feature = "simd128"))]

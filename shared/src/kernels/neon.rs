@@ -10,18 +10,22 @@ use super::tiling::{Ahead, Sums, Tiles, multiply};
 
 pub(super) const KERNEL: Kernel = Kernel {
     name: "neon",
-    multiply: multiply::<Neon>,
+    multiply: multiply::<1, Neon>,
 };
 
 struct Neon;
 
-impl Tiles for Neon {
+impl Tiles<1> for Neon {
     // 20 sums, 4 of weights and 5 pairs fit the 32 registers.
     const ROWS: usize = 5;
 
     #[inline]
     #[target_feature(enable = "neon")]
-    unsafe fn dense<const R: usize>(strips: &[Strip], rows: [&[Pair]; R], _: Ahead) -> [Sums; R] {
+    unsafe fn dense<const R: usize>(
+        [strips]: [&[Strip]; 1],
+        rows: [&[Pair]; R],
+        _: Ahead,
+    ) -> [[Sums; 1]; R] {
         let mut sums = [[vdupq_n_s32(0); 4]; R];
         for (index, strip) in strips.iter().enumerate() {
             let weights = widen(strip);
@@ -60,7 +64,7 @@ fn accumulate(sums: &mut [int32x4_t; 4], weights: [[int16x8_t; 2]; 2], pair: &Pa
 }
 
 #[inline(always)]
-fn lanes(sums: [int32x4_t; 4]) -> Sums {
+fn lanes(sums: [int32x4_t; 4]) -> [Sums; 1] {
     // SAFETY: both are 64 bytes that may hold any bits.
-    unsafe { transmute::<[int32x4_t; 4], Sums>(sums) }
+    unsafe { transmute::<[int32x4_t; 4], [Sums; 1]>(sums) }
 }

@@ -7,16 +7,20 @@ use super::tiling::{Ahead, Sums, Tiles, multiply};
 
 pub(super) const KERNEL: Kernel = Kernel {
     name: "plain",
-    multiply: multiply::<Plain>,
+    multiply: multiply::<1, Plain>,
 };
 
 struct Plain;
 
-impl Tiles for Plain {
+impl Tiles<1> for Plain {
     const ROWS: usize = 1;
 
-    unsafe fn dense<const R: usize>(strips: &[Strip], rows: [&[Pair]; R], _: Ahead) -> [Sums; R] {
-        rows.map(|row| strips.iter().zip(row).fold([0; PANEL], add_products))
+    unsafe fn dense<const R: usize>(
+        [strips]: [&[Strip]; 1],
+        rows: [&[Pair]; R],
+        _: Ahead,
+    ) -> [[Sums; 1]; R] {
+        rows.map(|row| [strips.iter().zip(row).fold([0; PANEL], add_products)])
     }
 }
 

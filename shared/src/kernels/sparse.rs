@@ -3,6 +3,7 @@
 //! In a trained T5 a few inputs in a hundred are positive, so this saves nearly a third of all
 //! arithmetic and memory traffic.
 
+use super::float::add_rows;
 use super::matrix::PANEL;
 use super::{Matrix, vectorized};
 
@@ -59,11 +60,10 @@ impl ReluMatrix {
                         {
                             prefetch(term(later).0);
                         }
-                        add_terms(out, group.map(term));
+                        let terms = group.map(term);
+                        add_rows(out, (0..GROUP).map(|place| terms[place]));
                     }
-                    for &input in rest {
-                        add_terms(out, [term(input)]);
-                    }
+                    add_rows(out, rest.iter().map(|&input| term(input)));
                     out.iter_mut()
                         .zip(&self.scales)
                         .for_each(|(out, scale)| *out *= scale);
@@ -98,16 +98,5 @@ fn prefetch(_weights: &[i8]) {
         use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
         // SAFETY: every x86-64 processor has SSE.
         unsafe { _mm_prefetch::<_MM_HINT_T0>(line.as_ptr()) };
-    }
-}
-
-/// Adds each input's weights, times its value.
-#[inline(always)]
-fn add_terms<const N: usize>(sums: &mut [f32], terms: [(&[i8], f32); N]) {
-    let terms = terms.map(|(weights, value)| (&weights[..sums.len()], value));
-    for (output, sum) in sums.iter_mut().enumerate() {
-        for (weights, value) in terms {
-            *sum += f32::from(weights[output]) * value;
-        }
     }
 }

@@ -42,7 +42,7 @@ const SHAPES: [(usize, usize); 6] = [(1, 1), (5, 3), (16, 2), (17, 33), (48, 64)
 fn every_kernel_equals_the_plain_one() {
     for (outputs, inputs) in SHAPES {
         let matrix = matrix(&noise(outputs * inputs, 1), inputs);
-        for count in 0..=14 {
+        for count in 0..=17 {
             let rows = dense(&noise(count * inputs, 2), inputs);
             let expected = product(plain::KERNEL, &matrix, &rows);
             for kernel in Kernel::available() {

@@ -11,17 +11,21 @@ use super::tiling::{Ahead, Sums, Tiles, multiply};
 
 pub(super) const KERNEL: Kernel = Kernel {
     name: "simd128",
-    multiply: multiply::<Simd128>,
+    multiply: multiply::<1, Simd128>,
 };
 
 struct Simd128;
 
-impl Tiles for Simd128 {
+impl Tiles<1> for Simd128 {
     // With a fourth row, Chromium on x86-64 runs out of registers and loses a third of its speed.
     const ROWS: usize = 3;
 
     #[inline(never)]
-    unsafe fn dense<const R: usize>(strips: &[Strip], rows: [&[Pair]; R], _: Ahead) -> [Sums; R] {
+    unsafe fn dense<const R: usize>(
+        [strips]: [&[Strip]; 1],
+        rows: [&[Pair]; R],
+        _: Ahead,
+    ) -> [[Sums; 1]; R] {
         // SAFETY: each row has a pair for each strip.
         unsafe {
             // Only a single row leaves enough registers for a whole panel at a time.
@@ -68,7 +72,7 @@ fn widen(strip: &Strip, quarter: usize) -> v128 {
 }
 
 #[inline(always)]
-fn lanes(sums: [v128; 4]) -> Sums {
+fn lanes(sums: [v128; 4]) -> [Sums; 1] {
     // SAFETY: both are 64 bytes that may hold any bits.
-    unsafe { transmute::<[v128; 4], Sums>(sums) }
+    unsafe { transmute::<[v128; 4], [Sums; 1]>(sums) }
 }
