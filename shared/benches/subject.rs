@@ -99,6 +99,7 @@ impl Loaded {
                 let style = style.ok_or("the pack lacks a style that the sentences ask for")?;
                 json!(
                     pack.proposer()
+                        .ok_or("the pack does not rank")?
                         .vocabulary
                         .source(&corpus_words(&text), style)
                 )
@@ -119,20 +120,34 @@ impl Loaded {
 }
 
 fn greedy(model: &T5, requests: &[Request], threads: usize) -> Vec<Vec<u32>> {
-    let outputs = match requests {
-        [one] => vec![model.read(one.source).greedy(one.draft, one.limit)],
-        _ => std::thread::scope(|scope| {
-            let shares = requests.chunks(requests.len().div_ceil(threads));
-            let workers: Vec<_> = shares
-                .map(|share| scope.spawn(|| model.greedy_batch(share)))
-                .collect();
-            workers
-                .into_iter()
-                .flat_map(|worker| worker.join().expect("decoding does not panic"))
-                .collect()
-        }),
-    };
-    outputs.into_iter().map(|output| output.tokens).collect()
+    if let [one] = requests {
+        return vec![model.read(one.source).greedy(one.draft, one.limit).tokens];
+    }
+    // As CTranslate2 does, each thread gets sentences of like length, which end at about the same step.
+    let mut order: Vec<usize> = (0..requests.len()).collect();
+    order.sort_by_key(|&place| requests[place].source.len());
+    let tokens: usize = requests.iter().map(|request| request.source.len()).sum();
+    let (mut shares, mut dealt) = (vec![Vec::new(); threads], 0);
+    for &place in &order {
+        let length = requests[place].source.len();
+        shares[(dealt + length / 2) * threads / (tokens + 1)].push(requests[place]);
+        dealt += length;
+    }
+    let mut outputs = vec![Vec::new(); requests.len()];
+    std::thread::scope(|scope| {
+        let workers: Vec<_> = shares
+            .iter()
+            .map(|share| scope.spawn(|| model.greedy_batch(share)))
+            .collect();
+        let decoded = workers
+            .into_iter()
+            .flat_map(|worker| worker.join().expect("decoding does not panic"));
+        order
+            .iter()
+            .zip(decoded)
+            .for_each(|(&place, output)| outputs[place] = output.tokens);
+    });
+    outputs
 }
 
 /// A sentence of 12 tokens through one attention matrix of t5-small, which stays in the cache.

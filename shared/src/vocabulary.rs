@@ -30,6 +30,15 @@ pub fn style_piece(style: &str) -> String {
     format!("<style:{style}>")
 }
 
+/// A whole word as one piece.
+pub fn word_piece(word: &str) -> String {
+    if CLOSERS.contains(&word) {
+        word.to_owned()
+    } else {
+        format!("{WORD_START}{word}")
+    }
+}
+
 /// A Unigram vocabulary as a pack stores it: each piece with its log-probability, by token id.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Pieces {
@@ -62,12 +71,7 @@ impl Speller {
 
     /// The tokens of one ordinary word or punctuation mark.
     pub fn spell(&self, word: &str) -> Vec<u32> {
-        let text = if CLOSERS.contains(&word) {
-            word.to_owned()
-        } else {
-            format!("{WORD_START}{word}")
-        };
-        match self.unigram.tokenize(&text) {
+        match self.unigram.tokenize(&word_piece(word)) {
             Ok(tokens) => tokens.into_iter().map(|token| token.id).collect(),
             Err(_) => vec![UNKNOWN],
         }
@@ -123,6 +127,16 @@ impl Vocabulary {
     /// A sentence as the generator reads it, when asked for the style `to`.
     pub fn source<S: AsRef<str>>(&self, words: &[S], to: StyleId) -> Vec<u32> {
         [vec![self.styles[to]], self.target(words)].concat()
+    }
+
+    /// As [`Vocabulary::source`]. Among more than two styles, the prompt also names the style `from`.
+    pub fn prompted(&self, words: &[String], from: StyleId, to: StyleId) -> Vec<u32> {
+        let from = (self.styles.len() > 2).then_some(self.styles[from]);
+        from.into_iter().chain(self.source(words, to)).collect()
+    }
+
+    pub fn style_token(&self, style: StyleId) -> u32 {
+        self.styles[style]
     }
 
     /// The words that `tokens` spell. `None` unless they are a finished sentence of plain pieces and placeholders.

@@ -58,7 +58,7 @@ fn a_run_exports_its_exact_weights_and_packs_back_to_the_same_bytes() {
     run("export small.restyle --out small");
     let stored = Reader::open(&read("small.restyle"))
         .unwrap()
-        .generator_weights()
+        .generator_weights(0)
         .unwrap();
     assert!(load(&scratch, "small").weights == stored.1);
 }

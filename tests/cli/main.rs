@@ -5,6 +5,9 @@ pub mod support;
 #[cfg(feature = "shipped")]
 mod columns;
 mod corpora;
+#[cfg(feature = "shipped")]
+mod detect;
+mod eval;
 mod exchange;
 mod site;
 mod survey;

@@ -21,6 +21,10 @@ enum Command {
     Train(commands::train::Args),
     /// Rewrite a file or standard input in another style
     Transfer(commands::transfer::Args),
+    /// Show each sentence's style, and the words that carry it
+    Detect(commands::detect::Args),
+    /// Score a pack or other systems' outputs on a corpus
+    Eval(Box<commands::eval::Args>),
     /// Show a pack's styles, source, licence and scores
     Info(commands::info::Args),
     /// Write the editor and your packs as a static site
@@ -40,6 +44,8 @@ impl Command {
         match self {
             Self::Train(args) => commands::train::run(args),
             Self::Transfer(args) => commands::transfer::run(args),
+            Self::Detect(args) => commands::detect::run(args),
+            Self::Eval(args) => commands::eval::run(*args),
             Self::Info(args) => commands::info::run(args),
             Self::Site(args) => commands::site::run(args),
             Self::Serve(args) => commands::serve::run(args),

@@ -1,7 +1,7 @@
 //! A model outside its pack: read from a run, a pack or an exported folder, and written as either.
 
 use std::fs;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
 use restyle_core::pack::{Bits, Reader, Writer};
@@ -11,46 +11,74 @@ use crate::model::Base;
 use crate::packs::printable_error;
 
 /// What a finished run holds.
-const RUN_PACK: &str = "model.restyle";
-const RUN_MODEL: &str = "model";
+pub const RUN_PACK: &str = "model.restyle";
+/// Its unquantized generators, each as a folder. An exported folder is the first, with any second inside it.
+pub const RUN_MODELS: [&str; 2] = ["model", "model2"];
 /// In an exported folder: the pack without its generator.
 const OTHER_PARTS: &str = "restyle-parts.bin";
 
-/// A generator in `f32`, and all the other parts of its pack.
+/// A pack's generators in `f32`, and all its other parts.
 pub struct Unpacked {
-    generator: Base,
+    generators: Vec<Base>,
     other_parts: Writer,
 }
 
 impl Unpacked {
     /// A run gives its unquantized weights; a pack gives what quantization left of them.
     pub fn read(source: &Path) -> Result<Self> {
-        let (parts, model) = if !source.is_dir() {
-            (source.to_owned(), source.to_owned())
+        let [first, second] = RUN_MODELS.map(|name| source.join(name));
+        let (parts, folders) = if !source.is_dir() {
+            (source.to_owned(), Vec::new())
         } else if source.join(OTHER_PARTS).is_file() {
-            (source.join(OTHER_PARTS), source.to_owned())
-        } else if source.join(RUN_PACK).is_file() && source.join(RUN_MODEL).is_dir() {
-            (source.join(RUN_PACK), source.join(RUN_MODEL))
+            (source.join(OTHER_PARTS), vec![source.to_owned(), second])
+        } else if source.join(RUN_PACK).is_file() && first.is_dir() {
+            (source.join(RUN_PACK), vec![first, second])
         } else {
             bail!(
-                "{} is neither a finished run (with {RUN_PACK} and {RUN_MODEL}/) nor an exported folder \
+                "{} is neither a finished run (with {RUN_PACK} and model/) nor an exported folder \
                  (with {OTHER_PARTS}); to start from a plain T5, use `restyle train --base`",
                 source.display()
             );
         };
-        let other_parts = other_parts(&parts).with_context(|| parts.display().to_string())?;
-        let model = model
-            .to_str()
-            .with_context(|| format!("{} is not a Unicode path", model.display()))?;
+        let named = || parts.display().to_string();
+        let bytes = read_pack(&parts).with_context(named)?;
+        let pack = Reader::open(&bytes)
+            .map_err(printable_error)
+            .with_context(named)?;
+        let load = |folder: &PathBuf| {
+            Base::load(
+                folder
+                    .to_str()
+                    .with_context(|| format!("{} is not a Unicode path", folder.display()))?,
+            )
+        };
+        let generators: Result<Vec<Base>> = match source.is_dir() {
+            true => folders
+                .iter()
+                .filter(|folder| folder.is_dir())
+                .map(load)
+                .collect(),
+            false => (0..pack.generators())
+                .map(|index| Base::from_pack(&named(), &pack, index).with_context(named))
+                .collect(),
+        };
+        let mut other_parts = Writer::from_pack(&pack);
+        other_parts.remove_generators();
         Ok(Self {
-            generator: Base::load(model)?,
+            generators: generators?,
             other_parts,
         })
     }
 
     /// Writes a folder that Hugging Face transformers loads.
     pub fn export(self, folder: &Path) -> Result<()> {
-        self.generator.save(folder)?;
+        for (generator, folder) in self
+            .generators
+            .iter()
+            .zip([folder, &folder.join(RUN_MODELS[1])])
+        {
+            generator.save(folder)?;
+        }
         Ok(fs::write(
             folder.join(OTHER_PARTS),
             self.other_parts.finish()?,
@@ -59,12 +87,14 @@ impl Unpacked {
 
     /// The bytes of a pack that is known to open.
     pub fn pack(mut self, bits: Bits) -> Result<Vec<u8>> {
-        let Base {
+        for Base {
             config, weights, ..
-        } = &self.generator;
-        self.other_parts
-            .generator(config, weights, bits)
-            .context("the weights cannot be stored")?;
+        } in &self.generators
+        {
+            self.other_parts
+                .generator(config, weights, bits)
+                .context("the weights cannot be stored")?;
+        }
         let bytes = self.other_parts.finish()?;
         let opened = Pack::from_bytes(&bytes).map_err(printable_error);
         opened.context("the weights do not suit the pack's other parts")?;
@@ -72,25 +102,23 @@ impl Unpacked {
     }
 }
 
-fn other_parts(path: &Path) -> Result<Writer> {
+fn read_pack(path: &Path) -> Result<Vec<u8>> {
     let (length, limit) = (fs::metadata(path)?.len(), MAX_PACK_BYTES);
     ensure!(length <= limit as u64, Error::TooLarge { limit });
     ensure!(path.is_file(), "it is not a file");
-    let bytes = fs::read(path)?;
-    let mut parts = Writer::from_pack(&Reader::open(&bytes).map_err(printable_error)?);
-    parts.remove_generator();
-    Ok(parts)
+    Ok(fs::read(path)?)
 }
 
 /// Has `write` make a file or folder out of sight, and moves it to `out` once it is whole.
-pub fn create_whole(out: &Path, write: impl FnOnce(&Path) -> Result<()>) -> Result<()> {
+/// `flag` is the one that named `out`.
+pub fn create_whole(out: &Path, flag: &str, write: impl FnOnce(&Path) -> Result<()>) -> Result<()> {
     let is_empty_folder = fs::read_dir(out).is_ok_and(|mut entries| entries.next().is_none());
     ensure!(
         is_empty_folder || out.symlink_metadata().is_err(),
-        "{} already exists; remove it, or choose another --out",
+        "{} already exists; remove it, or choose another {flag}",
         out.display()
     );
-    let cannot_write = || format!("cannot write {}; choose another --out", out.display());
+    let cannot_write = || format!("cannot write {}; choose another {flag}", out.display());
     let beside = out
         .parent()
         .filter(|parent| *parent != Path::new(""))

@@ -1,6 +1,8 @@
 //! A logistic regression on runs of one to three words, which says how a text reads.
 
 use super::{Key, StyleId, Table, ngrams, padded};
+use crate::Error;
+use crate::pack::{Reader, Writer};
 
 /// What one unit of a stored weight adds to a logit.
 pub const WEIGHT_STEP: f32 = 1.0 / 24.0;
@@ -10,6 +12,14 @@ pub const WEIGHT_STEP: f32 = 1.0 / 24.0;
 pub struct Classifier(pub Table);
 
 impl Classifier {
+    pub fn write(&self, pack: &mut Writer) {
+        pack.bytes("classifier", "ngram-logistic", self.0.to_bytes());
+    }
+
+    pub fn read(pack: &Reader, styles: usize) -> Result<Classifier, Error> {
+        Table::from_bytes(pack.bytes("classifier", "ngram-logistic")?, styles).map(Classifier)
+    }
+
     /// Each style's logit for a whole sentence.
     pub fn logits(&self, sentence: &[Key]) -> Vec<f32> {
         self.evidence(&padded(sentence))
@@ -39,6 +49,13 @@ impl Classifier {
         }
         blame[1..=sentence.len()].to_vec()
     }
+}
+
+/// The style with the highest logit.
+pub fn likeliest(logits: &[f32]) -> StyleId {
+    (0..logits.len())
+        .max_by(|&a, &b| logits[a].total_cmp(&logits[b]))
+        .unwrap_or(0)
 }
 
 /// The style other than `style` with the highest logit.

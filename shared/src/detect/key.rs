@@ -41,8 +41,13 @@ pub fn padded(words: &[Key]) -> Vec<Key> {
 
 /// Every run of one to three words: its start, its length and its key.
 pub fn ngrams(words: &[Key]) -> impl Iterator<Item = (usize, usize, Key)> + '_ {
+    runs(words, 3)
+}
+
+/// As [`ngrams`], for runs of up to `longest` words.
+pub fn runs(words: &[Key], longest: usize) -> impl Iterator<Item = (usize, usize, Key)> + '_ {
     (0..words.len()).flat_map(move |start| {
-        let ahead = words[start..].iter().take(3).enumerate();
+        let ahead = words[start..].iter().take(longest).enumerate();
         ahead.scan(Key::EMPTY, move |run, (offset, &word)| {
             *run = run.then(word);
             Some((start, offset + 1, *run))

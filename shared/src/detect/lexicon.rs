@@ -5,6 +5,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{Key, StyleId};
 use crate::Error;
+use crate::pack::{Reader, Writer};
 
 /// How many of the most frequent words, nouns aside, are taken for grammar rather than content.
 const FUNCTION_WORDS: usize = 120;
@@ -47,6 +48,14 @@ impl Lexicon {
                 .collect(),
             entries,
         })
+    }
+
+    pub fn write(&self, pack: &mut Writer) {
+        pack.json("lexicon", "word-counts", &self.entries);
+    }
+
+    pub fn read(pack: &Reader, styles: usize) -> Result<Lexicon, Error> {
+        Lexicon::new(pack.json("lexicon", "word-counts")?, styles)
     }
 
     pub fn entries(&self) -> &[WordEntry] {

@@ -1,13 +1,15 @@
 //! Finds which style a sentence is in, and which of its words say so.
 
 mod classifier;
+mod detector;
 mod key;
 mod lexicon;
 mod markers;
 mod table;
 
-pub use classifier::{Classifier, WEIGHT_STEP, log_odds, probabilities, rival};
-pub use key::{EDGE, Key, keys, ngrams, padded};
+pub use classifier::{Classifier, WEIGHT_STEP, likeliest, log_odds, probabilities, rival};
+pub use detector::{Criterion, Detector, LONGEST_GRAM, Method, SCORE_STEP, Scored, salience};
+pub use key::{EDGE, Key, keys, ngrams, padded, runs};
 pub use lexicon::{Lexicon, WordEntry};
 pub use markers::{Found, MarkerEntry, Markers, Swap, differing_core};
 pub use table::Table;

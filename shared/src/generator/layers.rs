@@ -1,4 +1,4 @@
-//! T5's layers, each adding its result to the rows of the residual stream.
+//! The layers of T5 and BART, each adding its result to the rows of the residual stream.
 
 use std::ops::Range;
 
@@ -27,29 +27,60 @@ pub(super) fn room(buffer: &mut Vec<f32>, len: usize) -> &mut [f32] {
 }
 
 impl Stream {
-    /// Makes the normalized residual the input, and returns the number of rows.
-    pub fn normalize(&mut self, norm: &Norm) -> usize {
+    /// Makes the normalized residual the input.
+    pub fn normalize(&mut self, norm: &Norm) {
         let normalized = room(&mut self.first, self.residual.len());
         norm.apply(&self.residual, normalized);
         self.input.fill(normalized, norm.weights.len());
-        self.residual.len() / norm.weights.len()
     }
 
-    fn add_product(&mut self, matrix: &Matrix) {
+    /// As `normalize`, and the result also replaces the residual: BART's norms follow their layers.
+    pub fn settle(&mut self, norm: &Norm) {
+        self.normalize(norm);
+        let len = self.residual.len();
+        self.residual.copy_from_slice(&self.first[..len]);
+    }
+
+    fn add_product(&mut self, matrix: &Linear) {
         let product = room(&mut self.first, self.residual.len());
         matrix.apply(&self.input, product);
         float::add(&mut self.residual, product);
     }
 }
 
+pub(super) struct Linear {
+    pub matrix: Matrix,
+    /// Empty if there is none.
+    pub bias: Vec<f32>,
+}
+
+impl Linear {
+    pub fn outputs(&self) -> usize {
+        self.matrix.outputs()
+    }
+
+    pub fn apply(&self, rows: &Rows, out: &mut [f32]) {
+        self.matrix.apply(rows, out);
+        if !self.bias.is_empty() {
+            out.chunks_mut(self.bias.len())
+                .for_each(|row| float::add(row, &self.bias));
+        }
+    }
+}
+
 pub(super) struct Norm {
     pub weights: Vec<f32>,
+    /// Empty for T5's norm, which also leaves the mean in.
+    pub bias: Vec<f32>,
     pub epsilon: f32,
 }
 
 impl Norm {
     pub fn apply(&self, rows: &[f32], out: &mut [f32]) {
-        float::rms_norm(rows, &self.weights, self.epsilon, out);
+        match self.bias.is_empty() {
+            true => float::rms_norm(rows, &self.weights, self.epsilon, out),
+            false => float::layer_norm(rows, &self.weights, &self.bias, self.epsilon, out),
+        }
     }
 }
 
@@ -77,16 +108,16 @@ impl PositionBias {
 /// The keys and values of one attention layer, each `[rows, heads × d_kv]`.
 #[derive(Default)]
 pub(super) struct Cache {
-    keys: Vec<f32>,
-    values: Vec<f32>,
+    pub keys: Vec<f32>,
+    pub values: Vec<f32>,
 }
 
 pub(super) struct Attention {
     pub norm: Norm,
-    pub query: Matrix,
-    pub key: Matrix,
-    pub value: Matrix,
-    pub output: Matrix,
+    pub query: Linear,
+    pub key: Linear,
+    pub value: Linear,
+    pub output: Linear,
     pub heads: usize,
 }
 
@@ -113,7 +144,7 @@ impl Attention {
         sight: impl Fn(usize, &mut Vec<usize>) -> usize,
     ) {
         let inner = self.query.outputs();
-        let len = stream.residual.len() / self.query.inputs() * inner;
+        let len = stream.residual.len() / self.output.outputs() * inner;
         let (queries, mixed) = (room(&mut stream.first, len), room(&mut stream.second, len));
         self.query.apply(&stream.input, queries);
         for (row, (query, out)) in queries
@@ -138,20 +169,22 @@ impl Attention {
 
 pub(super) struct FeedForward {
     pub norm: Norm,
-    pub up: Matrix,
+    pub up: Linear,
     pub finish: Finish,
 }
 
 /// The activation, and the way back down to the residual stream.
 pub(super) enum Finish {
     Relu(ReluMatrix),
-    GatedGelu { gate: Matrix, down: Matrix },
+    Gelu(Linear),
+    GatedGelu { gate: Linear, down: Linear },
 }
 
 impl FeedForward {
+    /// Reads the stream's input.
     pub fn apply(&self, stream: &mut Stream) {
         let width = self.up.outputs();
-        let len = stream.normalize(&self.norm) * width;
+        let len = stream.residual.len() / self.norm.weights.len() * width;
         let hidden = room(&mut stream.second, len);
         self.up.apply(&stream.input, hidden);
         match &self.finish {
@@ -159,6 +192,11 @@ impl FeedForward {
                 let product = room(&mut stream.first, stream.residual.len());
                 down.apply(hidden, &mut stream.positive, product);
                 float::add(&mut stream.residual, product);
+            }
+            Finish::Gelu(down) => {
+                float::gelu(hidden);
+                stream.input.fill(hidden, width);
+                stream.add_product(down);
             }
             Finish::GatedGelu { gate, down } => {
                 let gates = room(&mut stream.first, len);

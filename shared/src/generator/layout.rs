@@ -1,22 +1,40 @@
-//! Which tensors a T5 has, and where their values come from.
+//! Which tensors a generator has, and where their values come from.
 
-use super::{T5Config, Weights};
+use std::ops::RangeInclusive;
+
+use super::{Architecture, T5Config, Weights};
 use crate::Error;
 use crate::kernels::MAX_INPUTS;
 use crate::kernels::float::all_finite;
 
 const MAX_TOKENS: usize = 1 << 18;
-const MAX_LAYERS: usize = 48;
-const MAX_DISTANCE: usize = 1 << 14;
+pub(super) const MAX_LAYERS: usize = 48;
+pub(super) const MAX_DISTANCE: usize = 1 << 14;
 
 /// The name and shape of one tensor.
-pub(crate) struct Slot {
+pub struct Slot {
     pub name: String,
     pub shape: Vec<usize>,
 }
 
 impl Slot {
-    pub fn len(&self) -> usize {
+    /// The weight and the bias of a linear layer or a norm.
+    pub(super) fn biased(name: &str, shape: &[usize]) -> [Slot; 2] {
+        let bias = Slot {
+            name: format!("{name}.bias"),
+            shape: vec![shape[0]],
+        };
+        [Slot::weight(name, shape), bias]
+    }
+
+    pub(super) fn weight(name: &str, shape: &[usize]) -> Slot {
+        Slot {
+            name: format!("{name}.weight"),
+            shape: shape.to_vec(),
+        }
+    }
+
+    pub(crate) fn len(&self) -> usize {
         self.shape.iter().product()
     }
 
@@ -52,10 +70,9 @@ pub(crate) trait WeightSource {
         Ok(values)
     }
 
-    /// The tensors of a T5, once each is known to be there. Nothing is allocated for them before.
-    fn checked_slots(&self, config: &T5Config) -> Result<Vec<Slot>, Error> {
-        check_sizes(config)?;
-        let slots = slots(config);
+    /// The tensors of a generator, once each is known to be there. Nothing is allocated for them before.
+    fn checked_slots(&self, architecture: &Architecture) -> Result<Vec<Slot>, Error> {
+        let slots = architecture.slots()?;
         match slots.iter().find(|slot| !self.holds(slot)) {
             None => Ok(slots),
             Some(Slot { name, shape }) => Err(Error::Damaged(format!(
@@ -77,7 +94,21 @@ impl WeightSource for Weights {
     }
 }
 
-fn check_sizes(config: &T5Config) -> Result<(), Error> {
+/// The sizes that an embedding of this width may have. It must fit a 32-bit address space.
+pub(super) fn vocabulary_limits(width: usize) -> RangeInclusive<usize> {
+    2..=MAX_TOKENS.min((1 << 29) / width.max(1))
+}
+
+pub(super) fn check_limits(limits: &[(&str, usize, RangeInclusive<usize>)]) -> Result<(), Error> {
+    match limits.iter().find(|(_, size, range)| !range.contains(size)) {
+        None => Ok(()),
+        Some((name, size, range)) => Err(Error::Damaged(format!(
+            "the generator's {name} is {size}, outside {range:?}"
+        ))),
+    }
+}
+
+pub(super) fn check_sizes(config: &T5Config) -> Result<(), Error> {
     if !config.is_gated() && config.feed_forward_proj != "relu" {
         let kind = &config.feed_forward_proj;
         return Err(Error::Newer(format!(
@@ -88,11 +119,10 @@ fn check_sizes(config: &T5Config) -> Result<(), Error> {
     let distance = config.relative_attention_max_distance;
     let limits = [
         ("d_model", config.d_model, 1..=MAX_INPUTS),
-        // The embedding's size must fit a 32-bit address space.
         (
             "vocab_size",
             config.vocab_size,
-            2..=MAX_TOKENS.min((1 << 29) / config.d_model.max(1)),
+            vocabulary_limits(config.d_model),
         ),
         ("d_ff", config.d_ff, 1..=MAX_INPUTS),
         (
@@ -113,12 +143,7 @@ fn check_sizes(config: &T5Config) -> Result<(), Error> {
             buckets / 2 + 1..=MAX_DISTANCE,
         ),
     ];
-    if let Some((name, size, range)) = limits.iter().find(|(_, size, range)| !range.contains(size))
-    {
-        return Err(Error::Damaged(format!(
-            "the generator's {name} is {size}, outside {range:?}"
-        )));
-    }
+    check_limits(&limits)?;
     match (0.0..=1.0).contains(&config.layer_norm_epsilon) {
         true => Ok(()),
         false => Err(Error::Damaged(
@@ -127,16 +152,11 @@ fn check_sizes(config: &T5Config) -> Result<(), Error> {
     }
 }
 
-/// Every tensor under Hugging Face's name, with a tied embedding listed once.
+/// Every tensor of a T5 under Hugging Face's name, with a tied embedding listed once.
 pub(super) fn slots(config: &T5Config) -> Vec<Slot> {
     let (model, inner, hidden) = (config.d_model, config.num_heads * config.d_kv, config.d_ff);
     let mut slots = Vec::new();
-    let mut add = |name: &str, shape: &[usize]| {
-        slots.push(Slot {
-            name: format!("{name}.weight"),
-            shape: shape.to_vec(),
-        });
-    };
+    let mut add = |name: &str, shape: &[usize]| slots.push(Slot::weight(name, shape));
     add("shared", &[config.vocab_size, model]);
     if !config.tie_word_embeddings {
         add("lm_head", &[config.vocab_size, model]);

@@ -1,14 +1,18 @@
-//! The sequence-to-sequence model that proposes rewrites.
+//! The sequence-to-sequence models that propose rewrites.
 //!
 //! Token 0 pads and starts the decoder, and token 1 ends a text. Sources and targets include their
 //! end token.
 
+mod architecture;
+mod bart;
 mod beam;
 mod config;
 mod greedy;
+mod gru;
 mod layers;
 mod layout;
 mod loader;
+mod network;
 mod prediction;
 #[cfg(test)]
 mod reference_tests;
@@ -20,9 +24,13 @@ mod tests;
 pub(crate) mod toy;
 mod tree;
 
+pub use architecture::Architecture;
+pub use bart::BartConfig;
 pub use config::{T5Config, Tensor32, Weights};
 pub use greedy::Request;
-pub(crate) use layout::{Slot, WeightSource};
+pub use gru::GruConfig;
+pub use layout::Slot;
+pub(crate) use layout::WeightSource;
 pub use t5::T5;
 
 /// The token that starts the decoder.
@@ -66,4 +74,9 @@ pub struct Hypothesis {
     pub tokens: Vec<u32>,
     /// In nats, at temperature 1.
     pub log_prob: f32,
+}
+
+/// The most tokens that a rewrite of a source of `length` tokens may have, so that decoding always ends.
+pub fn limit(length: usize) -> usize {
+    length + length / 2 + 4
 }

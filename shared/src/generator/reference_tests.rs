@@ -1,4 +1,4 @@
-//! The engine against what Hugging Face transformers computes for the tiny T5s in `tests/fixtures`.
+//! The engine against what Hugging Face transformers computes for the tiny models in `tests/fixtures`.
 
 use safetensors::SafeTensors;
 use safetensors::tensor::TensorView;
@@ -6,11 +6,11 @@ use serde::Deserialize;
 #[cfg(target_arch = "wasm32")]
 use wasm_bindgen_test::wasm_bindgen_test as test;
 
-use super::{Generator, T5, Tensor32, Weights};
+use super::{Architecture, Tensor32, Weights};
 
 macro_rules! fixture {
     ($name:literal: $($file:literal),+) => {
-        [$(&include_bytes!(concat!("../../../tests/fixtures/t5/", $name, "/", $file))[..]),+]
+        [$(&include_bytes!(concat!("../../../tests/fixtures/", $name, "/", $file))[..]),+]
     };
 }
 
@@ -31,7 +31,7 @@ fn tensor((name, view): (&str, TensorView)) -> (String, Tensor32) {
         .copied()
         .map(f32::from_le_bytes);
     (
-        name.to_owned(),
+        name.trim_start_matches("model.").to_owned(),
         Tensor32 {
             shape: view.shape().to_vec(),
             values: values.collect(),
@@ -46,7 +46,10 @@ fn check([config, weights, reference]: [&[u8]; 3]) {
         .iter()
         .map(tensor)
         .collect();
-    let model = T5::from_weights(&serde_json::from_slice(config).unwrap(), &weights).unwrap();
+    let config: serde_json::Value = serde_json::from_slice(config).unwrap();
+    let architecture =
+        Architecture::from_json(config["model_type"].as_str().unwrap(), config.clone());
+    let model = architecture.unwrap().unwrap().generator(&weights).unwrap();
     let Reference {
         sources,
         targets,
@@ -72,10 +75,15 @@ fn check([config, weights, reference]: [&[u8]; 3]) {
 
 #[test]
 fn a_tied_relu_model_gives_transformers_log_probabilities() {
-    check(fixture!("relu": "config.json", "model.safetensors", "reference.json"));
+    check(fixture!("t5/relu": "config.json", "model.safetensors", "reference.json"));
 }
 
 #[test]
 fn an_untied_gated_model_gives_transformers_log_probabilities() {
-    check(fixture!("gated": "config.json", "model.safetensors", "reference.json"));
+    check(fixture!("t5/gated": "config.json", "model.safetensors", "reference.json"));
+}
+
+#[test]
+fn a_bart_gives_transformers_log_probabilities() {
+    check(fixture!("models/bart": "config.json", "model.safetensors", "reference.json"));
 }

@@ -1,20 +1,18 @@
 //! A T5 for inference: its weights, and one pass through its encoder or decoder.
 
 use std::ops::Range;
-use std::sync::Mutex;
 
-use super::layers::{Attention, Cache, FeedForward, Norm, PositionBias, Stream, room};
+use super::layers::{Attention, FeedForward, Norm, PositionBias, Stream, room};
 use super::loader::Loader;
-use super::tree::{Tree, Workspace};
+use super::network::{
+    Network, Spare, State, across, add_spans, along_prefix, embed, within_source,
+};
+use super::tree::{Node, Tree};
 use super::{
-    Generator, Hypothesis, Reading, Request, START, T5Config, WeightSource, Weights, greedy,
+    Architecture, Generator, Hypothesis, Reading, Request, T5Config, WeightSource, Weights, greedy,
 };
 use crate::kernels::Matrix;
 use crate::{Error, pack};
-
-/// The most sources in one encoder pass: enough to hide the fetching of weights, and few enough
-/// for their activations to stay in the cache.
-const PASS_SOURCES: usize = 4;
 
 /// A T5 with 8-bit weights.
 pub struct T5 {
@@ -24,8 +22,7 @@ pub struct T5 {
     head: Option<Matrix>,
     encoder: Stack<(Attention, FeedForward)>,
     decoder: Stack<(Attention, Attention, FeedForward)>,
-    /// The buffers of finished readings, for later ones to reuse.
-    pub(super) spare: Mutex<Vec<Workspace>>,
+    spare: Spare,
 }
 
 struct Stack<Block> {
@@ -38,33 +35,24 @@ impl<Block> Stack<Block> {
     /// `block` is given the names of a block's layers.
     fn load(
         loader: &Loader,
+        config: &T5Config,
         name: &str,
         count: usize,
         block: impl Fn([String; 3]) -> Result<Block, Error>,
     ) -> Result<Self, Error> {
         let layers = |block| [0, 1, 2].map(|layer| format!("{name}.block.{block}.layer.{layer}"));
         Ok(Self {
-            bias: loader.position_bias(name)?,
+            bias: loader.position_bias(config, name)?,
             blocks: (0..count)
                 .map(layers)
                 .map(block)
                 .collect::<Result<_, _>>()?,
-            norm: loader.norm(&format!("{name}.final_layer_norm"))?,
+            norm: loader.norm(
+                &format!("{name}.final_layer_norm"),
+                config.layer_norm_epsilon,
+            )?,
         })
     }
-}
-
-/// What the passes over some sources leave behind.
-#[derive(Default)]
-pub(super) struct State {
-    pub stream: Stream,
-    /// The decoder's normalized output for each of its rows, `[rows, d_model]`.
-    pub outputs: Vec<f32>,
-    /// The rows of each source in the caches of the sources.
-    spans: Vec<Range<usize>>,
-    encoder_cache: Cache,
-    /// For each decoder block, the caches of its own rows and of the sources.
-    decoder_caches: Vec<(Cache, Cache)>,
 }
 
 impl T5 {
@@ -73,24 +61,43 @@ impl T5 {
     }
 
     pub fn from_pack(pack: &pack::Reader) -> Result<Self, Error> {
-        let stored = pack.stored_generator()?;
-        Self::load(stored.config(), &stored)
+        let stored = pack.stored_generator(0)?;
+        match &stored.architecture {
+            Architecture::T5(config) => Self::load(config, &stored),
+            _ => Err(Error::Damaged("its generator is not a T5".into())),
+        }
     }
 
-    fn load(config: &T5Config, source: &dyn WeightSource) -> Result<Self, Error> {
-        let loader = &Loader::new(config, source)?;
-        let own_attention = |layer: &str| loader.attention(layer, "SelfAttention");
+    pub(super) fn load(config: &T5Config, source: &dyn WeightSource) -> Result<Self, Error> {
+        let loader = &Loader::new(&config.into(), source)?;
+        let own_attention = |layer: &str| loader.t5_attention(config, layer, "SelfAttention");
         let encoder = Stack::load(
             loader,
+            config,
             "encoder",
             config.num_layers,
-            |[first, second, _]| Ok((own_attention(&first)?, loader.feed_forward(&second)?)),
+            |[first, second, _]| {
+                Ok((
+                    own_attention(&first)?,
+                    loader.t5_feed_forward(config, &second)?,
+                ))
+            },
         )?;
         let blocks = config.num_decoder_layers;
-        let mut decoder = Stack::load(loader, "decoder", blocks, |[first, second, third]| {
-            let cross = loader.attention(&second, "EncDecAttention")?;
-            Ok((own_attention(&first)?, cross, loader.feed_forward(&third)?))
-        })?;
+        let mut decoder = Stack::load(
+            loader,
+            config,
+            "decoder",
+            blocks,
+            |[first, second, third]| {
+                let cross = loader.t5_attention(config, &second, "EncDecAttention")?;
+                Ok((
+                    own_attention(&first)?,
+                    cross,
+                    loader.t5_feed_forward(config, &third)?,
+                ))
+            },
+        )?;
         if config.tie_word_embeddings {
             let root = (config.d_model as f32).sqrt();
             decoder
@@ -107,7 +114,7 @@ impl T5 {
                 .transpose()?,
             encoder,
             decoder,
-            spare: Mutex::default(),
+            spare: Spare::default(),
         })
     }
 
@@ -120,33 +127,14 @@ impl T5 {
         greedy::decode_batch(self, requests)
     }
 
-    pub(super) fn head(&self) -> &Matrix {
-        self.head.as_ref().unwrap_or(&self.embedding)
-    }
-
-    /// Tokens outside the vocabulary are read as padding.
     fn embed(&self, tokens: impl Iterator<Item = u32>, stream: &mut Stream) {
         stream.residual.clear();
-        for token in tokens {
-            let known = (token as usize) < self.config.vocab_size;
-            let row = if known { token } else { START };
-            self.embedding
-                .append_row(row as usize, &mut stream.residual);
-        }
+        tokens.for_each(|token| embed(&self.embedding, token, &mut stream.residual));
     }
+}
 
-    /// Runs the encoder, and leaves the sources' keys and values for each decoder block.
-    pub(super) fn encode(&self, sources: &[&[u32]], state: &mut State) {
-        state.spans.clear();
-        state
-            .decoder_caches
-            .resize_with(self.decoder.blocks.len(), Default::default);
-        for pass in sources.chunks(PASS_SOURCES) {
-            self.encode_more(pass, state);
-        }
-    }
-
-    fn encode_more(&self, sources: &[&[u32]], state: &mut State) {
+impl Network for T5 {
+    fn encode(&self, sources: &[&[u32]], state: &mut State) {
         let State {
             stream,
             spans,
@@ -154,40 +142,28 @@ impl T5 {
             decoder_caches,
             ..
         } = state;
-        let first = spans.last().map_or(0, |span| span.end);
-        let mut end = first;
-        for source in sources {
-            spans.push(end..end + source.len());
-            end += source.len();
-        }
+        let rows = add_spans(spans, sources.iter().map(|source| source.len()));
         self.embed(sources.iter().copied().flatten().copied(), stream);
         for (attention, feed_forward) in &self.encoder.blocks {
             stream.normalize(&attention.norm);
-            attention.remember(&stream.input, cache, 0..end - first);
-            attention.apply(stream, cache, Some(&self.encoder.bias), |row, seen| {
-                let span = &spans[spans.partition_point(|span| span.end <= first + row)];
-                seen.extend(span.start - first..span.end - first);
-                first + row - span.start
-            });
+            attention.remember(&stream.input, cache, 0..rows.len());
+            attention.apply(
+                stream,
+                cache,
+                Some(&self.encoder.bias),
+                within_source(spans, rows.start),
+            );
+            stream.normalize(&feed_forward.norm);
             feed_forward.apply(stream);
         }
         stream.normalize(&self.encoder.norm);
+        decoder_caches.resize_with(self.decoder.blocks.len(), Default::default);
         for ((_, cross, _), (_, cache)) in self.decoder.blocks.iter().zip(decoder_caches) {
-            cross.remember(&stream.input, cache, first..end);
+            cross.remember(&stream.input, cache, rows.clone());
         }
     }
 
-    /// Runs the decoder on new `rows`, which follow all earlier ones.
-    /// `path(row, seen)` lists the rows from the start token to `row` itself.
-    /// `source(row)` is the index of the source that it attends to.
-    pub(super) fn decode(
-        &self,
-        rows: Range<usize>,
-        token: impl Fn(usize) -> u32,
-        source: impl Fn(usize) -> usize,
-        path: impl Fn(usize, &mut Vec<usize>),
-        state: &mut State,
-    ) {
+    fn decode(&self, nodes: &[Node], rows: Range<usize>, state: &mut State) {
         let State {
             stream,
             outputs,
@@ -195,25 +171,34 @@ impl T5 {
             decoder_caches,
             ..
         } = state;
-        self.embed(rows.clone().map(token), stream);
+        let new = &nodes[rows.clone()];
+        self.embed(new.iter().map(|node| node.token), stream);
         for (block, (own_cache, source_cache)) in self.decoder.blocks.iter().zip(decoder_caches) {
             let (own, cross, feed_forward) = block;
             stream.normalize(&own.norm);
             own.remember(&stream.input, own_cache, rows.clone());
-            own.apply(stream, own_cache, Some(&self.decoder.bias), |row, seen| {
-                path(rows.start + row, seen);
-                seen.len() - 1
-            });
+            own.apply(
+                stream,
+                own_cache,
+                Some(&self.decoder.bias),
+                along_prefix(nodes, rows.start),
+            );
             stream.normalize(&cross.norm);
-            cross.apply(stream, source_cache, None, |row, seen| {
-                seen.extend(spans[source(rows.start + row)].clone());
-                row
-            });
+            cross.apply(stream, source_cache, None, across(new, spans));
+            stream.normalize(&feed_forward.norm);
             feed_forward.apply(stream);
         }
         let width = self.config.d_model;
         let outputs = &mut room(outputs, rows.end * width)[rows.start * width..];
         self.decoder.norm.apply(&stream.residual, outputs);
+    }
+
+    fn head(&self) -> &Matrix {
+        self.head.as_ref().unwrap_or(&self.embedding)
+    }
+
+    fn spare(&self) -> &Spare {
+        &self.spare
     }
 }
 

@@ -7,9 +7,9 @@ use std::iter::successors;
 use std::mem::take;
 
 use super::layers::room;
+use super::network::{Network, State, ancestry};
 use super::prediction::Prediction;
-use super::t5::State;
-use super::{END, Hypothesis, Reading, START, T5, beam, greedy, sample};
+use super::{END, Hypothesis, Reading, START, beam, greedy, sample};
 
 /// The empty prefix. With several sources, each has the root of its own index.
 pub(super) const ROOT: usize = 0;
@@ -17,10 +17,14 @@ pub(super) const ROOT: usize = 0;
 /// The most rows in one pass, which bounds the buffers and keeps them in the processor's cache.
 const PASS_ROWS: usize = 36;
 
-struct Node {
-    source: usize,
-    parent: Option<usize>,
-    token: u32,
+/// The most sources in one encoder pass: enough to hide the fetching of weights, and few enough
+/// for their activations to stay in the cache.
+const PASS_SOURCES: usize = 4;
+
+pub(super) struct Node {
+    pub source: usize,
+    pub parent: Option<usize>,
+    pub token: u32,
     last_child: Option<usize>,
     elder_sibling: Option<usize>,
     prediction: Option<Prediction>,
@@ -58,17 +62,20 @@ pub(super) struct Tip {
 }
 
 pub(super) struct Tree<'a> {
-    model: &'a T5,
+    model: &'a dyn Network,
     work: Workspace,
     /// How many nodes have been through the decoder.
     decoded: usize,
 }
 
 impl<'a> Tree<'a> {
-    pub fn new(model: &'a T5, sources: &[&[u32]]) -> Self {
-        let spare = model.spare.lock().ok().and_then(|mut spare| spare.pop());
+    pub fn new(model: &'a dyn Network, sources: &[&[u32]]) -> Self {
+        let spare = model.spare().lock().ok().and_then(|mut spare| spare.pop());
         let mut work = spare.unwrap_or_default();
-        model.encode(sources, &mut work.state);
+        work.state.spans.clear();
+        for pass in sources.chunks(PASS_SOURCES) {
+            model.encode(pass, &mut work.state);
+        }
         work.nodes.clear();
         work.nodes
             .extend((0..sources.len()).map(|source| Node::new(source, None, START)));
@@ -151,20 +158,10 @@ impl<'a> Tree<'a> {
 
     fn decode_new_nodes(&mut self) {
         let Workspace { nodes, state, .. } = &mut self.work;
-        let path = |node: usize, seen: &mut Vec<usize>| {
-            seen.extend(successors(Some(node), |&node| nodes[node].parent));
-            seen.reverse();
-        };
         while self.decoded < nodes.len() {
             let rows = self.decoded..nodes.len().min(self.decoded + PASS_ROWS);
             self.decoded = rows.end;
-            self.model.decode(
-                rows,
-                |node| nodes[node].token,
-                |node| nodes[node].source,
-                path,
-                state,
-            );
+            self.model.decode(nodes, rows, state);
         }
     }
 
@@ -193,7 +190,7 @@ impl<'a> Tree<'a> {
 
     pub fn hypothesis(&self, tip: Tip) -> Hypothesis {
         let nodes = &self.work.nodes;
-        let path = successors(Some(tip.prefix), |&node| nodes[node].parent);
+        let path = ancestry(nodes, tip.prefix);
         let mut tokens = Vec::with_capacity(path.clone().count());
         tokens.push(tip.token);
         tokens.extend(
@@ -258,7 +255,7 @@ impl Reading for Tree<'_> {
 
 impl Drop for Tree<'_> {
     fn drop(&mut self) {
-        if let Ok(mut spare) = self.model.spare.lock() {
+        if let Ok(mut spare) = self.model.spare().lock() {
             spare.push(take(&mut self.work));
         }
     }

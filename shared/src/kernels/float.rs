@@ -128,6 +128,63 @@ pub fn rms_norm(rows: &[f32], weights: &[f32], epsilon: f32, out: &mut [f32]) {
     );
 }
 
+/// The usual layer norm of each row.
+pub fn layer_norm(rows: &[f32], weights: &[f32], bias: &[f32], epsilon: f32, out: &mut [f32]) {
+    let width = weights.len();
+    for (row, out) in rows.chunks_exact(width).zip(out.chunks_exact_mut(width)) {
+        let mean = sum_of(row, |x| x) / width as f32;
+        let scale =
+            1.0 / (sum_of(row, |x| (x - mean) * (x - mean)) / width as f32 + epsilon).sqrt();
+        for ((out, value), (weight, bias)) in out.iter_mut().zip(row).zip(weights.iter().zip(bias))
+        {
+            *out = (value - mean) * scale * weight + bias;
+        }
+    }
+}
+
+#[inline(always)]
+pub fn sigmoid(x: f32) -> f32 {
+    1.0 / (1.0 + exp(-x))
+}
+
+#[inline(always)]
+pub fn tanh(x: f32) -> f32 {
+    2.0 * sigmoid(2.0 * x) - 1.0
+}
+
+/// The standard normal distribution's share below `x`, and its density there. The share is within
+/// 1e-6, by formula 7.1.26 of Abramowitz and Stegun.
+#[inline(always)]
+pub fn normal(x: f32) -> (f32, f32) {
+    const SERIES: [f32; 5] = [
+        1.061_405_4,
+        -1.453_152,
+        1.421_413_8,
+        -0.284_496_72,
+        0.254_829_6,
+    ];
+    const OVER_ROOT_OF_2_PI: f32 = 0.398_942_3;
+    let t = 1.0 / (1.0 + 0.327_591_1 * std::f32::consts::FRAC_1_SQRT_2 * x.abs());
+    let bell = exp(-0.5 * x * x);
+    let tail = 0.5 * bell * SERIES.iter().fold(0.0, |sum, term| (sum + term) * t);
+    (
+        if x < 0.0 { tail } else { 1.0 - tail },
+        OVER_ROOT_OF_2_PI * bell,
+    )
+}
+
+/// GELU in its exact form.
+pub fn gelu(values: &mut [f32]) {
+    vectorized(
+        #[inline(always)]
+        || {
+            values
+                .iter_mut()
+                .for_each(|value| *value *= normal(*value).0)
+        },
+    );
+}
+
 pub fn add(sums: &mut [f32], terms: &[f32]) {
     vectorized(
         #[inline(always)]

@@ -65,6 +65,13 @@ impl Matrix {
         self.inputs
     }
 
+    pub fn scale(&mut self, factor: f32) {
+        self.scales
+            .as_flattened_mut()
+            .iter_mut()
+            .for_each(|scale| *scale *= factor);
+    }
+
     /// Writes `rows × selfᵀ` to `out`, which is `[rows, outputs]`.
     pub fn apply(&self, rows: &Rows, out: &mut [f32]) {
         Kernel::fastest().multiply(self, rows, out);

@@ -1,4 +1,4 @@
-//! The generator's part: a T5's shape as JSON, and its weights as tensors under the part's name.
+//! A generator's part: its shape as JSON, and its weights as tensors under the part's name.
 
 use safetensors::Dtype;
 use serde::{Deserialize, Serialize};
@@ -6,35 +6,37 @@ use serde::{Deserialize, Serialize};
 use super::writer::Tensor;
 use super::{Bits, Reader, Writer};
 use crate::Error;
-use crate::generator::{Slot, T5Config, Tensor32, WeightSource, Weights};
+use crate::generator::{Architecture, Slot, Tensor32, WeightSource, Weights};
 
-const PART: &str = "generator";
-const KIND: &str = "t5";
+/// The names of a pack's generators. Most packs have only the first.
+const PARTS: [&str; 2] = ["generator", "generator2"];
 
 /// Blocks keep their scales in `f16`, which larger weights could overflow.
 const MAX_WEIGHT: f32 = 65_504.0;
 
 #[derive(Serialize, Deserialize)]
-struct Description {
-    config: T5Config,
+struct Description<Config> {
+    config: Config,
     /// The block type of all matrices.
     blocks: String,
 }
 
-fn tensor_name(slot: &Slot) -> String {
-    format!("{PART}/{}", slot.name)
+fn tensor_name(part: &str, slot: &Slot) -> String {
+    format!("{part}/{}", slot.name)
 }
 
 impl Writer {
-    /// Adds the generator. Tensors that a T5 of this shape does not use are left out.
+    /// Adds the first generator, or else the second. Tensors that one of this shape does not use are left out.
     pub fn generator(
         &mut self,
-        config: &T5Config,
+        architecture: impl Into<Architecture>,
         weights: &Weights,
         bits: Bits,
     ) -> Result<(), Error> {
+        let part = PARTS[usize::from(self.tensors.contains_key(PARTS[0]))];
+        let architecture = architecture.into();
         let mut tensors = Vec::new();
-        for slot in weights.checked_slots(config)? {
+        for slot in weights.checked_slots(&architecture)? {
             let values = weights.read_all(&slot)?;
             let unstorable = |cause: String| Error::Damaged(format!("{} {cause}", slot.name));
             let tensor = if !Slot::is_matrix(&slot.name, &slot.shape) {
@@ -55,32 +57,48 @@ impl Writer {
                         .map_err(|error| unstorable(error.to_string()))?,
                 )
             };
-            tensors.push((tensor_name(&slot), tensor));
+            tensors.push((tensor_name(part, &slot), tensor));
         }
         let description = Description {
-            config: config.clone(),
+            config: &architecture,
             blocks: bits.block_name().into(),
         };
-        self.json(PART, KIND, &description);
+        self.json(part, architecture.kind(), &description);
         self.tensors.extend(tensors);
         Ok(())
     }
 
-    pub fn remove_generator(&mut self) {
-        self.remove(PART);
+    pub fn remove_generators(&mut self) {
+        PARTS.iter().for_each(|part| self.remove(part));
     }
 }
 
 /// A generator as it lies in a pack.
 pub(crate) struct StoredGenerator<'a> {
     pack: &'a Reader<'a>,
-    config: T5Config,
+    part: &'static str,
+    pub architecture: Architecture,
     bits: Bits,
 }
 
 impl Reader<'_> {
-    pub(crate) fn stored_generator(&self) -> Result<StoredGenerator<'_>, Error> {
-        let Description { config, blocks } = self.json(PART, KIND)?;
+    /// How many generators the pack should have.
+    pub fn generators(&self) -> usize {
+        1 + usize::from(self.kind(PARTS[1]).is_some())
+    }
+
+    pub(crate) fn stored_generator(&self, index: usize) -> Result<StoredGenerator<'_>, Error> {
+        let part = PARTS[index];
+        let kind = self.kind(part).unwrap_or_default();
+        let newer = || Error::Newer(format!("its {part} is of kind {kind:?}"));
+        if self.kind(part).is_some() && Architecture::from_json(kind, Default::default()).is_none()
+        {
+            return Err(newer());
+        }
+        let Description { config, blocks } = self.json(part, kind)?;
+        let architecture = Architecture::from_json(kind, config)
+            .ok_or_else(newer)?
+            .map_err(|error| Error::Damaged(format!("its {part} is unreadable: {error}")))?;
         let bits = Bits::ALL
             .into_iter()
             .find(|bits| bits.block_name() == blocks);
@@ -88,16 +106,17 @@ impl Reader<'_> {
             bits.ok_or_else(|| Error::Newer(format!("its weights are stored as {blocks:?}")))?;
         Ok(StoredGenerator {
             pack: self,
-            config,
+            part,
+            architecture,
             bits,
         })
     }
 
-    /// The generator in `f32`, to train on from or to export.
-    pub fn generator_weights(&self) -> Result<(T5Config, Weights), Error> {
-        let stored = self.stored_generator()?;
+    /// A generator in `f32`, to train on from or to export.
+    pub fn generator_weights(&self, index: usize) -> Result<(Architecture, Weights), Error> {
+        let stored = self.stored_generator(index)?;
         let mut weights = Weights::new();
-        for slot in stored.checked_slots(&stored.config)? {
+        for slot in stored.checked_slots(&stored.architecture)? {
             let values = stored.read_all(&slot)?;
             weights.insert(
                 slot.name,
@@ -107,18 +126,18 @@ impl Reader<'_> {
                 },
             );
         }
-        Ok((stored.config, weights))
+        Ok((stored.architecture, weights))
     }
 }
 
 impl StoredGenerator<'_> {
-    pub fn config(&self) -> &T5Config {
-        &self.config
-    }
-
     /// A tensor's bytes, if they are of the type and number that its slot calls for.
     fn data(&self, slot: &Slot) -> Option<&[u8]> {
-        let view = self.pack.tensors.tensor(&tensor_name(slot)).ok()?;
+        let view = self
+            .pack
+            .tensors
+            .tensor(&tensor_name(self.part, slot))
+            .ok()?;
         let fits = match Slot::is_matrix(&slot.name, &slot.shape) {
             true => {
                 view.dtype() == Dtype::U8 && view.shape() == [self.bits.matrix_size(slot.len())]

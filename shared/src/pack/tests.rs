@@ -197,8 +197,8 @@ fn each_width_stays_close_to_the_trained_weights() {
             header + description + bits.generator_size(&weights) + CHECKSUM_BYTES
         );
 
-        let (stored_config, stored) = pack.generator_weights().unwrap();
-        assert_eq!(stored_config, config);
+        let (stored_config, stored) = pack.generator_weights(0).unwrap();
+        assert_eq!(stored_config, (&config).into());
         for (name, tensor) in &weights {
             let pairs = tensor.values.iter().zip(&stored[name].values);
             let error: f32 = pairs.map(|(a, b)| (a - b) * (a - b)).sum();

@@ -62,7 +62,8 @@ pub struct Judge<'a> {
     log_odds: f32,
     loudest: f32,
     taken_back: f32,
-    from: StyleId,
+    /// The style that the sentence is taken to be in.
+    pub from: StyleId,
 }
 
 impl<'a> Judge<'a> {

@@ -16,7 +16,7 @@ pub use unmarked::Unmarked;
 pub use weights::RankWeights;
 
 use crate::Error;
-use crate::detect::{Classifier, Lexicon, Markers, Table};
+use crate::detect::{Classifier, Detector, Lexicon, Markers, Table};
 use crate::pack::{Reader, Writer};
 
 /// Everything that is counted from the piles rather than learned by the generator.
@@ -24,6 +24,8 @@ use crate::pack::{Reader, Writer};
 pub struct Critics {
     pub lexicon: Lexicon,
     pub markers: Markers,
+    /// Chooses the words to mask in place of the markers and the classifier, where it did better.
+    pub detector: Option<Detector>,
     pub classifier: Classifier,
     pub language: LanguageModel,
     pub misfits: Misfits,
@@ -34,9 +36,12 @@ pub struct Critics {
 
 impl Critics {
     pub fn write(&self, pack: &mut Writer) {
-        pack.json("lexicon", "word-counts", &self.lexicon.entries());
+        self.lexicon.write(pack);
+        self.detector
+            .iter()
+            .for_each(|detector| detector.write(pack));
         pack.json("markers", "swaps", &self.markers.entries());
-        pack.bytes("classifier", "ngram-logistic", self.classifier.0.to_bytes());
+        self.classifier.write(pack);
         pack.bytes("language", "trigram-backoff", self.language.0.to_bytes());
         pack.bytes("misfits", "marker-noun", self.misfits.0.to_bytes());
         pack.json("unmarked", "by-style", &self.unmarked);
@@ -55,9 +60,13 @@ impl Critics {
         }
         Ok(Critics {
             unmarked,
-            lexicon: Lexicon::new(pack.json("lexicon", "word-counts")?, styles)?,
+            lexicon: Lexicon::read(pack, styles)?,
+            detector: pack
+                .kind("detector")
+                .map(|_| Detector::read(pack, styles))
+                .transpose()?,
             markers: Markers::new(pack.json("markers", "swaps")?, styles)?,
-            classifier: Classifier(table("classifier", "ngram-logistic", styles)?),
+            classifier: Classifier::read(pack, styles)?,
             language: LanguageModel(table("language", "trigram-backoff", 2 * styles)?),
             misfits: Misfits(table("misfits", "marker-noun", 1)?),
             weights: pack.json("ranker", "linear")?,

@@ -12,7 +12,7 @@ const MOST_BLAMED: usize = 3;
 /// Log-odds for the target from which one good word can carry the sentence over.
 const WITHIN_REACH: f32 = -2.0;
 
-fn can_hide(word: &str) -> bool {
+pub fn can_hide(word: &str) -> bool {
     !is_punctuation(word) && !is_placeholder(word)
 }
 
@@ -29,9 +29,13 @@ pub fn hide(words: &[String], hidden: &[bool]) -> Vec<String> {
     masked
 }
 
-/// Which words to hide: the markers, and the words that the classifier blames most for the rest.
+/// Which words to hide: those that the pack's detector marks, if it has one. Else the markers, and the
+/// words that the classifier blames most for the rest.
 pub fn carriers(judge: &Judge) -> Vec<bool> {
     let mut left = keys(judge.source);
+    if let Some(detector) = &judge.critics.detector {
+        return detector.marks(&left, judge.from);
+    }
     for marker in judge.markers.iter().filter(|marker| marker.clash >= QUIET) {
         left[marker.found.words.clone()].fill(Key::EMPTY);
     }

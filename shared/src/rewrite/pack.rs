@@ -2,9 +2,9 @@
 
 use std::sync::Arc;
 
-use super::{Proposer, Rewriter};
+use super::{Guide, Proposer, Rewriter};
 use crate::detect::Key;
-use crate::generator::{Generator, T5};
+use crate::generator::Generator;
 use crate::pack::{Reader, Writer};
 use crate::rank::Critics;
 use crate::text::{Conventions, Lexicon};
@@ -13,19 +13,17 @@ use crate::{Card, Error};
 
 /// The most styles in one pack.
 pub const MAX_STYLES: usize = 32;
-/// How strongly a word must carry a style to be taken for a marker even where it looks like a name.
-const SURE_MARKER: f32 = 0.5;
 /// How often the piles must use a word for it to be taken for an ordinary one at the start of a sentence.
 const COMMON: u64 = 3;
 
-/// A pack's parts other than its generator.
+/// A pack's parts other than its generators.
 #[derive(Clone, Debug)]
 pub struct Parts {
     pub card: Card,
     pub pieces: Pieces,
     /// By style.
     pub conventions: Vec<Conventions>,
-    pub critics: Critics,
+    pub guide: Guide,
 }
 
 impl Parts {
@@ -33,7 +31,7 @@ impl Parts {
         pack.json("card", "card", &self.card);
         pack.json("vocabulary", "unigram", &self.pieces);
         pack.json("conventions", "by-style", &self.conventions);
-        self.critics.write(pack);
+        self.guide.write(pack);
     }
 
     fn read(pack: &Reader) -> Result<Parts, Error> {
@@ -43,15 +41,15 @@ impl Parts {
         if !(2..=MAX_STYLES).contains(&styles) || conventions.len() != styles {
             return Err(Error::Damaged("its parts disagree on its styles".into()));
         }
-        let (pieces, critics) = (
+        let (pieces, guide) = (
             pack.json("vocabulary", "unigram")?,
-            Critics::read(pack, styles)?,
+            Guide::read(pack, styles)?,
         );
         Ok(Parts {
             card,
             pieces,
             conventions,
-            critics,
+            guide,
         })
     }
 }
@@ -59,9 +57,9 @@ impl Parts {
 pub(super) struct Contents {
     pub card: Card,
     pub conventions: Vec<Conventions>,
-    pub critics: Critics,
-    vocabulary: Vocabulary,
-    generator: Box<dyn Generator>,
+    pub guide: Guide,
+    pub vocabulary: Vocabulary,
+    pub generators: Vec<Box<dyn Generator>>,
 }
 
 /// An opened `.restyle` file. Clones share one copy of its weights.
@@ -79,22 +77,27 @@ impl Pack {
             card,
             pieces,
             conventions,
-            critics,
+            guide,
         } = Parts::read(&reader)?;
         let vocabulary = Vocabulary::new(pieces.pieces, &card.styles)?;
-        let generator = T5::from_pack(&reader)?;
-        if vocabulary.size() > generator.config().vocab_size {
-            return Err(Error::Damaged(
-                "its vocabulary does not fit its generator".into(),
-            ));
-        }
-        let generator = Box::new(generator);
+        let generator = |index| {
+            let stored = reader.stored_generator(index)?;
+            if vocabulary.size() > stored.architecture.vocab_size() {
+                return Err(Error::Damaged(
+                    "its vocabulary does not fit its generator".into(),
+                ));
+            }
+            stored.architecture.load(&stored)
+        };
+        let generators = (0..reader.generators())
+            .map(generator)
+            .collect::<Result<_, _>>()?;
         Ok(Pack(Arc::new(Contents {
             card,
             conventions,
-            critics,
+            guide,
             vocabulary,
-            generator,
+            generators,
         })))
     }
 
@@ -119,18 +122,22 @@ impl Pack {
         Ok(Rewriter::new(self.clone(), style.ok_or_else(unknown)?))
     }
 
+    /// `None` for a pack that does not rank.
     #[doc(hidden)]
-    pub fn proposer(&self) -> Proposer<'_> {
-        let Contents {
-            vocabulary,
-            critics,
-            generator,
-            ..
-        } = &*self.0;
+    pub fn proposer(&self) -> Option<Proposer<'_>> {
+        match &self.0.guide {
+            Guide::Ranked(critics) => Some(self.0.proposer(critics)),
+            Guide::Unranked(_) => None,
+        }
+    }
+}
+
+impl Contents {
+    pub fn proposer<'a>(&'a self, critics: &'a Critics) -> Proposer<'a> {
         Proposer {
-            vocabulary,
+            vocabulary: &self.vocabulary,
             critics,
-            generator: generator.as_ref(),
+            generator: self.generators[0].as_ref(),
         }
     }
 }
@@ -150,12 +157,11 @@ impl Lexicon for Contents {
     }
 
     fn is_marker(&self, word: &str) -> bool {
-        let word = Key::word(word);
-        (0..self.card.styles.len())
-            .any(|style| self.critics.markers.carries(word, style) >= SURE_MARKER)
+        self.guide
+            .is_marker(Key::word(word), self.card.styles.len())
     }
 
     fn is_common(&self, word: &str) -> bool {
-        self.critics.lexicon.count(Key::word(word)) >= COMMON
+        self.guide.lexicon().count(Key::word(word)) >= COMMON
     }
 }

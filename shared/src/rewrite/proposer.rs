@@ -3,7 +3,7 @@
 use super::masks::{carriers, hide, widened};
 use super::swap_candidates;
 use crate::detect::StyleId;
-use crate::generator::{Generator, Hypothesis, Reading};
+use crate::generator::{Generator, Hypothesis, Reading, limit};
 use crate::rank::{Candidate, Critics, Judge};
 use crate::text::{Hunk, align};
 use crate::vocabulary::Vocabulary;
@@ -51,11 +51,6 @@ pub struct Proposer<'a> {
     pub vocabulary: &'a Vocabulary,
     pub critics: &'a Critics,
     pub generator: &'a dyn Generator,
-}
-
-/// The most tokens that a rewrite of `length` tokens may have, so that decoding always ends.
-fn limit(length: usize) -> usize {
-    length + length / 2 + 4
 }
 
 /// `words` with only those of its changes that are allowed and lie by a marker.

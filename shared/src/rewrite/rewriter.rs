@@ -1,22 +1,22 @@
 //! Rewrites a text toward one style, sentence by sentence.
 
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::Arc;
 
-use rustc_hash::FxHashMap;
-
-use super::{Pack, Ranked};
-use crate::detect::{StyleId, keys, probabilities};
-use crate::rank::Judge;
+use super::detection::by_detector;
+use super::memory::Memory;
+use super::{Guide, Pack, Ranked, Unranked};
+use crate::detect::{StyleId, keys, probabilities, rival};
+use crate::rank::{Critics, Judge, RankWeights};
 use crate::text::{self, MAX_WORDS, Sentence};
-use crate::{Alternative, Marker, Outcome, Rewrite, SentenceRewrite};
+use crate::{Alternative, Edit, Marker, Outcome, Rewrite, SentenceRewrite};
 
-/// How many sentences' candidates are remembered before starting afresh.
-const REMEMBERED: usize = 2048;
 const MOST_ALTERNATIVES: usize = 3;
 /// How far below the best an alternative may score.
 const ALTERNATIVE_GAP: f32 = 4.0;
 /// How far the score that a candidate needs moves between the default strength and either end.
 const ACCEPT_SPAN: f32 = 12.0;
+/// Even at no strength, a pack that does not rank rewrites what reads as the target less than this.
+const LEAST_STRENGTH: f32 = 0.01;
 
 /// Rewrites toward one of a pack's styles.
 ///
@@ -26,7 +26,8 @@ pub struct Rewriter {
     pack: Pack,
     to: StyleId,
     strength: f32,
-    seen: Mutex<FxHashMap<Vec<String>, Arc<[Ranked]>>>,
+    candidates: Memory<Arc<[Ranked]>>,
+    answers: Memory<Option<Vec<String>>>,
 }
 
 impl Rewriter {
@@ -35,7 +36,8 @@ impl Rewriter {
             pack,
             to,
             strength: 0.5,
-            seen: Mutex::default(),
+            candidates: Memory::default(),
+            answers: Memory::default(),
         }
     }
 
@@ -65,33 +67,28 @@ impl Rewriter {
     }
 
     /// The need that a sentence must have to be touched, and the score that its rewrite must reach.
-    fn thresholds(&self) -> (f32, f32) {
-        let weights = &self.pack.0.critics.weights;
+    fn thresholds(&self, weights: &RankWeights) -> (f32, f32) {
         let boldness = 2.0 * self.strength - 1.0;
         let gate = if boldness < 0.0 {
             weights.gate - boldness * (0.9 - weights.gate)
         } else {
             weights.gate * (1.0 - 0.6 * boldness)
         };
-        (gate, weights.accept - boldness * ACCEPT_SPAN)
+        // Even a gate of 0 leaves a sentence with no need alone.
+        (
+            gate.max(f32::MIN_POSITIVE),
+            weights.accept - boldness * ACCEPT_SPAN,
+        )
     }
 
-    fn candidates(&self, judge: &Judge) -> Arc<[Ranked]> {
-        let seen = || self.seen.lock().unwrap_or_else(PoisonError::into_inner);
-        if let Some(ranked) = seen().get(judge.source) {
-            return ranked.clone();
-        }
-        let ranked: Arc<[Ranked]> = self.pack.proposer().propose(judge).into();
-        let mut seen = seen();
-        if seen.len() >= REMEMBERED {
-            seen.clear();
-        }
-        seen.insert(judge.source.to_vec(), ranked.clone());
-        ranked
+    /// The edits that make a sentence read as `words`, if there are any and all are allowed.
+    fn edits(&self, text: &str, sentence: &Sentence, words: &[String]) -> Option<Vec<Edit>> {
+        text::project(text, sentence, words, &self.pack.0.conventions[self.to])
+            .filter(|edits| !edits.is_empty())
     }
 
     fn reads_as(&self, words: &[String]) -> Vec<f32> {
-        probabilities(&self.pack.0.critics.classifier.logits(&keys(words)))
+        probabilities(&self.pack.0.guide.classifier().logits(&keys(words)))
     }
 
     /// The markers loud enough to matter, without those that overlap an earlier one.
@@ -124,27 +121,74 @@ impl Rewriter {
             after: before.clone(),
             before,
         };
-        let (gate, accept) = self.thresholds();
-        let judge = Judge::new(&self.pack.0.critics, &sentence.words, self.to);
-        if judge.need() < gate.max(f32::MIN_POSITIVE) {
-            return result;
+        match &self.pack.0.guide {
+            Guide::Ranked(critics) => self.rank(critics, text, sentence, &mut result),
+            Guide::Unranked(unranked) => self.answer(unranked, text, sentence, &mut result),
+        }
+        result
+    }
+
+    /// Takes the generator's answer, unless the sentence reads as the target style more than the strength.
+    fn answer(
+        &self,
+        unranked: &Unranked,
+        text: &str,
+        sentence: &Sentence,
+        result: &mut SentenceRewrite,
+    ) {
+        if result.before[self.to] > self.strength.max(LEAST_STRENGTH) {
+            return;
+        }
+        let (pack, from) = (&self.pack.0, rival(&result.before, self.to));
+        let markers = by_detector(&unranked.detector, sentence, from)
+            .into_iter()
+            .map(|found| Marker {
+                start: found.start,
+                end: found.end,
+                style: pack.card.styles[from].clone(),
+                score: 1.0 - libm::expf(-found.score),
+            });
+        (result.outcome, result.markers) = (Outcome::NoGoodCandidate, markers.collect());
+        let answer = || {
+            unranked.answer(
+                &pack.vocabulary,
+                &pack.generators,
+                &sentence.words,
+                (from, self.to),
+            )
+        };
+        if let Some(words) = self.answers.recall(&sentence.words, answer)
+            && let Some(edits) = self.edits(text, sentence, &words)
+        {
+            (result.outcome, result.edits, result.after) =
+                (Outcome::Rewritten, edits, self.reads_as(&words));
+        }
+    }
+
+    /// Takes the best candidates, if the sentence needs changing and they are good enough.
+    fn rank(
+        &self,
+        critics: &Critics,
+        text: &str,
+        sentence: &Sentence,
+        result: &mut SentenceRewrite,
+    ) {
+        let (gate, accept) = self.thresholds(&critics.weights);
+        let judge = Judge::new(critics, &sentence.words, self.to);
+        if judge.need() < gate {
+            return;
         }
 
         result.markers = self.markers(&judge, sentence, gate);
         result.outcome = Outcome::NoGoodCandidate;
         let mut floor = accept;
-        for Ranked { candidate, .. } in self.candidates(&judge).iter() {
+        let propose = || self.pack.0.proposer(critics).propose(&judge).into();
+        for Ranked { candidate, .. } in self.candidates.recall(judge.source, propose).iter() {
             if candidate.score < floor || result.alternatives.len() == MOST_ALTERNATIVES {
                 break;
             }
-            let edits = text::project(
-                text,
-                sentence,
-                &candidate.words,
-                &self.pack.0.conventions[self.to],
-            );
-            let Some(edits) = edits.filter(|edits| !edits.is_empty() && *edits != result.edits)
-            else {
+            let edits = self.edits(text, sentence, &candidate.words);
+            let Some(edits) = edits.filter(|edits| *edits != result.edits) else {
                 continue;
             };
             let after = self.reads_as(&candidate.words);
@@ -155,6 +199,5 @@ impl Rewriter {
                 floor = floor.max(candidate.score - ALTERNATIVE_GAP);
             }
         }
-        result
     }
 }

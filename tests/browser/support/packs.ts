@@ -8,6 +8,7 @@ import { join } from "node:path";
 import type { Card } from "../../../web/npm/types.js";
 
 export const ROOT = join(import.meta.dirname, "../../..");
+export const COMMAND = process.env.RESTYLE ?? join(ROOT, "target/release/restyle");
 export const SHIPPED = join(ROOT, "static/sentiment.restyle");
 export const SOUP = "The soup was terrible, and the waiter was rude.";
 export const BREAD = "The bread was awful.";
@@ -16,8 +17,7 @@ type Header = Record<string, { shape: number[]; data_offsets?: [number, number] 
 
 /** What `restyle transfer` prints for a text. */
 export function transfer(text: string, to = "positive", ...flags: string[]): string {
-  const command = process.env.RESTYLE ?? join(ROOT, "target/release/restyle");
-  return execFileSync(command, ["transfer", "--pack", SHIPPED, "--to", to, ...flags], { input: text, encoding: "utf8" });
+  return execFileSync(COMMAND, ["transfer", "--pack", SHIPPED, "--to", to, ...flags], { input: text, encoding: "utf8" });
 }
 
 export function sha256(bytes: Buffer): Buffer {

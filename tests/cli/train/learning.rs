@@ -16,6 +16,7 @@ fn generator_exactness(pack: &Pack) -> f32 {
     let trials = unseen.iter().flat_map(|both| [(both, 0), (both, 1)]);
     let right = trials.filter(|&(both, to)| {
         pack.proposer()
+            .unwrap()
             .first_answer(&corpus_words(&both[1 - to]), to)
             == Some(corpus_words(&both[to]))
     });
@@ -119,4 +120,22 @@ fn a_time_budget_ends_a_run_that_steps_would_not() {
         .finish()
         .success();
     assert_eq!(pack(&scratch, "run").card().styles, STYLES);
+}
+
+#[test]
+fn a_pack_masks_by_the_joint_detector_only_where_that_was_chosen() {
+    let scratch = toy::folder();
+    for (choice, has_attention) in [("markers", false), ("joint", true)] {
+        write_config(
+            &scratch,
+            "own.toml",
+            &format!("model = {{ detector = '{choice}' }}\n{}", toy::SHORT_STEPS),
+        );
+        train(&scratch, &format!("--config own.toml --out {choice}"))
+            .finish()
+            .success();
+        let pack = Pack::from_bytes(&read(&scratch, &format!("{choice}/model.restyle"))).unwrap();
+        let markers = &pack.detect("We said the waiter seemed rude today.")[0].markers;
+        assert_eq!(markers[0].attention.is_some(), has_attention);
+    }
 }

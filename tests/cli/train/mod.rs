@@ -3,6 +3,7 @@
 mod dry_run;
 mod failures;
 mod learning;
+mod papers;
 mod ranks;
 #[cfg(unix)]
 mod stopping;

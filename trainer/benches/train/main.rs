@@ -12,6 +12,7 @@ use std::{env, fs};
 use anyhow::{Context, Result, ensure};
 use clap::Parser;
 use restyle::model::Base;
+use restyle_core::generator::{Architecture, T5Config};
 use serde_json::{Value, json};
 
 use self::job::{Job, Measurement, Work};
@@ -84,7 +85,13 @@ fn measure(args: &Args) -> Result<Value> {
     base.keep_decoder_layers(args.decoder_layers.get());
     let batches = job::batches(&mut base, warm_up + args.steps.get(), args.batch.get())?;
     base.save(&model)?;
-    let decoder_layers = base.config.num_decoder_layers;
+    let Architecture::T5(T5Config {
+        num_decoder_layers: decoder_layers,
+        ..
+    }) = base.config
+    else {
+        anyhow::bail!("the peer trains only a T5");
+    };
     drop(base);
 
     let lengths: Vec<usize> = batches[warm_up..]

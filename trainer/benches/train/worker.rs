@@ -7,7 +7,6 @@ use anyhow::{Context, Result};
 use rayon::prelude::*;
 use restyle::model::{Base, DeviceChoice, Example, Learner, LearnerSettings, choose_device};
 use restyle::ranks::Ranks;
-use restyle_core::generator::{Generator, T5};
 
 use crate::job::{Job, Measurement, Work};
 
@@ -68,7 +67,7 @@ fn generate(
     samples: usize,
     extra: usize,
 ) -> Result<Measurement> {
-    let generator = T5::from_weights(&base.config, &base.weights)?;
+    let generator = base.config.generator(&base.weights)?;
     drop(base);
     measure(job, batches, samples, |batch| {
         let limit = batch

@@ -28,7 +28,7 @@ enum Format {
 
 pub fn run(args: Args) -> Result<ExitCode> {
     let Format::Safetensors = args.format;
-    create_whole(&args.out, |folder| {
+    create_whole(&args.out, "--out", |folder| {
         Unpacked::read(&args.source)?.export(folder)
     })?;
     eprintln!("wrote {}", args.out.display());

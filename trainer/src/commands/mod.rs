@@ -1,6 +1,8 @@
 //! One module a subcommand, each with its `Args` and its `run`.
 
 pub mod completions;
+pub mod detect;
+pub mod eval;
 pub mod export;
 pub mod info;
 pub mod pack;

@@ -31,7 +31,7 @@ fn parse_bits(text: &str) -> Result<Bits, &'static str> {
 
 pub fn run(args: Args) -> Result<ExitCode> {
     let shown = args.out.display();
-    create_whole(&args.out, |file| {
+    create_whole(&args.out, "--out", |file| {
         let bytes = Unpacked::read(&args.source)?.pack(args.bits)?;
         fs::write(file, bytes).with_context(|| format!("cannot write {shown}"))
     })?;

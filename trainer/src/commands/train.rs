@@ -7,11 +7,10 @@ use std::sync::atomic::{AtomicBool, Ordering};
 
 use anyhow::Result;
 
-use crate::config::Config;
+use crate::config::{Config, RecipeName};
 use crate::corpus::{Sources, Survey, survey};
 use crate::model::{DeviceChoice, choose_device};
 use crate::ranks::Ranks;
-use crate::recipe::RecipeName;
 use crate::run::{Clock, Ending, Job, RunFolder};
 
 /// The shell's code for a command that Ctrl-C ended.
@@ -26,10 +25,10 @@ pub struct Args {
     /// The folder for the run's checkpoint and its pack, model.restyle
     #[arg(long, value_name = "RUN", required_unless_present = "dry_run")]
     out: Option<PathBuf>,
-    /// How to train
-    #[arg(long, value_enum, default_value_t)]
-    recipe: RecipeName,
-    /// The T5 to start from: a hub name, a folder or a pack [default: google-t5/t5-small]
+    /// How to train [default: refine]
+    #[arg(long, value_enum)]
+    recipe: Option<RecipeName>,
+    /// The T5 or BART to start from: a hub name, a folder or a pack [default: google-t5/t5-small]
     #[arg(long, value_name = "NAME|DIR|PACK")]
     base: Option<String>,
     /// Settings in TOML; flags override them
@@ -66,10 +65,10 @@ fn minutes(text: &str) -> Result<f64, &'static str> {
 impl Args {
     /// The config file, or else a resumed run's own settings, with the flags on top.
     fn config(&self, folder: &RunFolder) -> Result<Config> {
-        let mut config = match &self.config {
-            Some(path) => Config::read(path)?,
-            None if self.resume => folder.saved_config()?.unwrap_or_default(),
-            None => Config::default(),
+        let saved = folder.saved_config().filter(|_| self.resume);
+        let mut config = match self.config.clone().or(saved) {
+            Some(path) => Config::read(&path, self.recipe)?,
+            None => Config::defaults(self.recipe.unwrap_or_default()),
         };
         config.base = self.base.clone().unwrap_or(config.base);
         config.seed = self.seed.unwrap_or(config.seed);
@@ -105,8 +104,8 @@ pub fn run(args: Args) -> Result<ExitCode> {
     }
 
     let job = Job {
-        recipe: args.recipe,
         piles,
+        corpus: args.sources.corpus()?,
         config,
         folder,
         device,

@@ -3,6 +3,7 @@
 mod delimited;
 mod file;
 mod json_lines;
+mod layout;
 mod markdown;
 mod piles;
 mod plain;
@@ -11,6 +12,7 @@ mod sources;
 mod survey;
 mod table;
 
+pub use layout::{Corpus, Split, read_aligned, read_lines};
 pub use piles::Pile;
-pub use sources::Sources;
+pub use sources::{Sources, read_two_columns};
 pub use survey::{Survey, survey};

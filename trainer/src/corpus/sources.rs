@@ -7,6 +7,7 @@ use anyhow::{Context, Result, bail, ensure};
 use walkdir::{DirEntry, WalkDir};
 
 use super::file::{Format, read_text};
+use super::layout::{Corpus, Split};
 use super::piles::{Pile, Piles, is_blank};
 use super::table::{Column, Columns, Row};
 use super::{delimited, json_lines, markdown, plain};
@@ -16,11 +17,22 @@ use super::{delimited, json_lines, markdown, plain};
 #[group(skip)]
 pub struct Sources {
     /// A style and its examples: a text file, a folder of .txt and .md files, or a table. Repeat for each style
-    #[arg(long = "style", value_name = "NAME=PATH", value_parser = name_and_path, required_unless_present = "data")]
+    #[arg(long = "style", value_name = "NAME=PATH", value_parser = name_and_path, required_unless_present_any = ["data", "corpus"])]
     styles: Vec<(String, PathBuf)>,
     /// A CSV, TSV or JSON Lines table with an example and its style in each row
     #[arg(long, value_name = "FILE")]
     data: Vec<PathBuf>,
+    /// A folder with train.STYLE.txt for each style, and perhaps dev.STYLE.txt
+    #[arg(long, value_name = "DIR", conflicts_with_all = ["styles", "data"])]
+    corpus: Option<PathBuf>,
+    /// Use only these styles of --corpus
+    #[arg(
+        long = "styles",
+        value_name = "A,B",
+        value_delimiter = ',',
+        requires = "corpus"
+    )]
+    chosen: Vec<String>,
     /// The column of a table that holds the examples
     #[arg(long, value_name = "COLUMN", default_value = "text")]
     text_column: String,
@@ -39,10 +51,26 @@ fn name_and_path(value: &str) -> Result<(String, PathBuf), &'static str> {
 }
 
 impl Sources {
+    pub fn corpus(&self) -> Result<Option<Corpus>> {
+        self.corpus
+            .as_ref()
+            .map(|folder| Corpus::open(folder, Split::Train, &self.chosen))
+            .transpose()
+    }
+
     /// Two piles or more, none of them empty, ordered by name.
     pub fn read(&self) -> Result<Vec<Pile>> {
         let mut piles = Piles::default();
-        for (name, path) in &self.styles {
+        let mut styles = self.styles.clone();
+        if let Some(corpus) = self.corpus()? {
+            styles.extend(
+                corpus
+                    .styles
+                    .iter()
+                    .map(|style| (style.clone(), corpus.path(Split::Train, style))),
+            );
+        }
+        for (name, path) in &styles {
             let pile = piles
                 .named(name)
                 .with_context(|| format!("--style {name}"))?;
@@ -168,4 +196,20 @@ fn read_table(
         _ if text.trim_start().starts_with('{') => json_lines::read(text, columns, add),
         _ => delimited::read(text, b'\t', columns, add),
     }
+}
+
+/// Calls `add` with the line and the cells of two columns, for each row of a table.
+pub fn read_two_columns(
+    path: &Path,
+    [first, second]: [&str; 2],
+    mut add: impl FnMut(usize, &str, &str) -> Result<()>,
+) -> Result<()> {
+    let columns = Columns {
+        text: Column::new(first, "that heading"),
+        style: Some(Column::new(second, "that heading")),
+    };
+    let format = Format::of(path).unwrap_or(Format::Plain);
+    read_table(&read_text(path)?, format, &columns, |row| {
+        add(row.line, &row.text, &row.label)
+    })
 }

@@ -3,6 +3,7 @@
 mod classifier;
 mod contexts;
 mod counterparts;
+mod detector;
 mod language;
 mod lexicon;
 mod likeness;
@@ -20,6 +21,7 @@ use restyle_core::detect::{Key, Markers, keys};
 use restyle_core::rank::{Critics, RankWeights};
 
 pub use classifier::fit_classifier;
+pub use detector::{fit_detector, masking_score};
 pub use lexicon::count_words;
 pub use likeness::WordVectors;
 
@@ -48,6 +50,7 @@ pub fn fit(piles: &[Vec<Words>], vectors: &WordVectors, weights: RankWeights) ->
     let mut critics = Critics {
         misfits: misfits::find_misfits(&keyed, &lexicon, &markers),
         markers,
+        detector: None,
         lexicon,
         classifier,
         language,

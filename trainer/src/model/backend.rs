@@ -1,10 +1,10 @@
-//! What a device must offer to train a T5: its layers on candle's autograd, and an optimizer step.
+//! What a device must offer to train a network: layers on candle's autograd, and an optimizer step.
 
 use std::sync::Arc;
 
 use anyhow::Result;
 use candle_core::Tensor;
-use restyle_core::generator::Tensor32;
+use restyle_core::generator::{T5Config, Tensor32};
 
 use super::batch::Pattern;
 use super::dropout::Dropout;
@@ -33,8 +33,9 @@ pub enum Slot {
     Variance,
 }
 
-/// A sublayer: `x + dropout(f(norm(x)))`.
+/// A T5's sublayer: `x + dropout(f(norm(x)))`.
 pub struct Sublayer {
+    pub config: T5Config,
     /// The name of the norm's weight.
     pub norm: String,
     /// The start of the names of `f`'s weights.
@@ -48,6 +49,18 @@ impl Sublayer {
     pub fn weight(&self, part: &str) -> String {
         format!("{}.{part}.weight", self.prefix)
     }
+}
+
+#[derive(Clone, Copy)]
+pub enum Gelu {
+    Exact,
+    Tanh,
+}
+
+/// Some rows of `x`, in any order.
+pub fn select(x: &Tensor, rows: impl IntoIterator<Item = usize>) -> Result<Tensor> {
+    let rows = Tensor::from_iter(rows.into_iter().map(|row| row as u32), x.device())?;
+    Ok(x.contiguous()?.index_select(&rows, 0)?)
 }
 
 /// Activations are [rows, d_model]; weights are known by their Hugging Face names.
@@ -65,14 +78,39 @@ pub trait Backend: Send + Sync {
 
     fn feed_forward(&self, x: &Tensor, layer: Sublayer) -> Result<Tensor>;
 
-    /// `dropout(norm(x))`, which ends a stack.
-    fn norm(&self, x: &Tensor, weight: &str, dropout: Dropout) -> Result<Tensor>;
+    /// `dropout(norm(x))`, which ends a T5's stack.
+    fn norm(&self, x: &Tensor, weight: &str, epsilon: f32, dropout: Dropout) -> Result<Tensor>;
 
-    /// [rows, vocabulary], with no backward pass.
-    fn logits(&self, x: &Tensor, head: &str) -> Result<Tensor>;
+    /// `layer.weight` is [out, in], and `layer.bias` is added if there is one.
+    fn linear(&self, x: &Tensor, layer: &str) -> Result<Tensor>;
 
-    /// `scale` times the summed cross-entropy of each row's logits with its target.
-    fn cross_entropy(&self, x: &Tensor, head: &str, targets: &[u32], scale: f32) -> Result<Tensor>;
+    fn layer_norm(&self, x: &Tensor, layer: &str, epsilon: f32) -> Result<Tensor>;
+
+    fn gelu(&self, x: &Tensor, form: Gelu) -> Result<Tensor>;
+
+    fn dropout(&self, x: &Tensor, dropout: Dropout) -> Result<Tensor>;
+
+    /// Of each row.
+    fn softmax(&self, x: &Tensor) -> Result<Tensor>;
+
+    /// Scaled dot-product attention on projected queries, keys and values.
+    fn attention(
+        &self,
+        qkv: [&Tensor; 3],
+        heads: usize,
+        pattern: &Arc<Pattern>,
+        dropout: Dropout,
+    ) -> Result<Tensor>;
+
+    /// A GRU's next state. `input` and `own` are the projections of its input and of `state`, each
+    /// for the reset gate, the update gate and the new state.
+    fn gru_gates(&self, input: &Tensor, own: &Tensor, state: &Tensor) -> Result<Tensor>;
+
+    /// `shares × table`: a blend of embeddings for each row. The table gets no gradient.
+    fn blend(&self, shares: &Tensor, table: &str) -> Result<Tensor>;
+
+    /// The cross-entropy of each row's logits, by the layer `head`, with its target: [rows].
+    fn cross_entropy(&self, x: &Tensor, head: &str, targets: &[u32]) -> Result<Tensor>;
 
     /// Adds the gradients of `loss` to those held.
     fn backward(&mut self, loss: &Tensor) -> Result<()>;

@@ -3,7 +3,7 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use restyle_core::generator::T5Config;
+use restyle_core::generator::{START, T5Config};
 
 /// Token ids. Both sides include their end token.
 #[derive(Clone, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
@@ -25,16 +25,19 @@ impl Lines {
         Self::new(examples.iter().map(|example| example.source.iter()))
     }
 
+    pub fn targets(examples: &[Example]) -> Self {
+        Self::new(examples.iter().map(|example| example.target.iter()))
+    }
+
     /// What the decoder reads: the start token, then each target but for its last token.
     pub fn shifted_targets(examples: &[Example]) -> Self {
-        const START: u32 = 0;
         let shifted = examples
             .iter()
             .map(|e| [&START].into_iter().chain(&e.target).take(e.target.len()));
         Self::new(shifted)
     }
 
-    fn new<'a>(lines: impl Iterator<Item = impl Iterator<Item = &'a u32>>) -> Self {
+    pub fn new<'a>(lines: impl Iterator<Item = impl Iterator<Item = &'a u32>>) -> Self {
         let mut packed = Self::default();
         for line in lines {
             let start = packed.ids.len();
@@ -42,6 +45,20 @@ impl Lines {
             packed.spans.push(start..packed.ids.len());
         }
         packed
+    }
+
+    /// One row for each line: its first.
+    pub fn firsts(&self) -> Self {
+        Self::new(
+            self.spans
+                .iter()
+                .map(|span| self.ids[span.start..][..1].iter()),
+        )
+    }
+
+    /// Each row's place in its line.
+    pub fn positions(&self) -> impl Iterator<Item = usize> {
+        self.spans.iter().flat_map(|span| 0..span.len())
     }
 
     pub fn longest(&self) -> usize {
@@ -78,7 +95,15 @@ impl Pattern {
         }
     }
 
-    /// Cross-attention, which has no positions.
+    /// Self-attention without a position bias, in which a row sees no later one.
+    pub fn causal(lines: &Arc<Lines>) -> Self {
+        Self {
+            causal: true,
+            ..Self::across(lines, lines)
+        }
+    }
+
+    /// Attention in which each query sees all keys of its line, without a position bias.
     pub fn across(queries: &Arc<Lines>, keys: &Arc<Lines>) -> Self {
         Self {
             queries: queries.clone(),

@@ -71,3 +71,13 @@ pub fn advise_on_memory(error: anyhow::Error) -> anyhow::Error {
          which gives the same result in several passes, or start from a smaller base model",
     )
 }
+
+/// CPU work runs on one of rayon's threads, where each parallel loop starts without waking anyone.
+/// GPU work stays on the caller's: candle gives each thread its own stream, and those are not ordered.
+pub fn on_best_thread<T: Send>(device: &Device, work: impl FnOnce() -> T + Send) -> T {
+    if device.is_cpu() {
+        rayon::scope(|_| work())
+    } else {
+        work()
+    }
+}

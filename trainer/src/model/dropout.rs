@@ -8,6 +8,29 @@ use std::sync::Arc;
 
 use super::batch::Lines;
 
+/// Decides the dropout masks. The default drops nothing.
+#[derive(Clone, Copy, Default)]
+pub struct Noise {
+    pub rate: f32,
+    pub seed: u64,
+    /// The index of the first example in the whole batch of all ranks.
+    pub first_example: usize,
+}
+
+impl Noise {
+    pub fn sites(self, lines: &Lines) -> Sites {
+        Sites::new(self.rate, self.seed, self.first_example, lines)
+    }
+
+    /// Unrelated masks, for a second stack.
+    pub fn other(self) -> Noise {
+        Noise {
+            seed: !self.seed,
+            ..self
+        }
+    }
+}
+
 /// Hands out the dropouts of one stack, a new site each time.
 pub struct Sites {
     first: Dropout,
@@ -51,6 +74,14 @@ pub struct Dropout {
 }
 
 impl Dropout {
+    pub fn none(rows: usize) -> Dropout {
+        Dropout {
+            keys: vec![0; rows].into(),
+            site: 0,
+            rate: 0.0,
+        }
+    }
+
     pub fn rows(&self) -> usize {
         self.keys.len()
     }

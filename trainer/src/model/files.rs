@@ -6,8 +6,9 @@ use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
 use candle_core::{DType, Device};
-use restyle_core::generator::{T5Config, Tensor32, Weights};
+use restyle_core::generator::{Architecture, Tensor32, Weights};
 use serde_json::{Value, json};
+use tokenizers::Tokenizer;
 
 pub fn read_weights(path: &Path) -> Result<Weights> {
     let read = || -> Result<Weights> {
@@ -60,21 +61,56 @@ impl safetensors::View for View<'_> {
     }
 }
 
-pub fn read_config(path: &Path) -> Result<T5Config> {
+/// Replaces parts of names, in the order given. A part that starts with `^` counts only at the start.
+pub fn renamed(weights: Weights, renames: &[(&str, &str)]) -> Weights {
+    let rename = |name: String| {
+        let marked = renames.iter().fold(format!("^{name}"), |name, (old, new)| {
+            name.replacen(
+                old,
+                &format!("{}{new}", if old.starts_with('^') { "^" } else { "" }),
+                1,
+            )
+        });
+        marked[1..].to_owned()
+    };
+    weights
+        .into_iter()
+        .map(|(name, tensor)| (rename(name), tensor))
+        .collect()
+}
+
+pub fn read_config(path: &Path) -> Result<Architecture> {
     let fields = read_json(path)?;
     let kind = fields["model_type"].as_str().unwrap_or("unknown");
-    ensure!(
-        kind == "t5",
-        "its model type is `{kind}`; choose a T5, such as google-t5/t5-small"
-    );
-    let mut config: T5Config = serde_json::from_value(without_nulls(&fields))
-        .with_context(|| format!("{} is not a T5's config", path.display()))?;
-    if fields["num_decoder_layers"].is_null() {
-        config.num_decoder_layers = config.num_layers;
+    let mut architecture = Architecture::from_json(kind, without_nulls(&fields))
+        .with_context(|| {
+            format!("its model type is `{kind}`; choose a T5 or a BART, such as google-t5/t5-small")
+        })?
+        .with_context(|| {
+            format!(
+                "{} is not a {}'s config",
+                path.display(),
+                kind.to_uppercase()
+            )
+        })?;
+    match &mut architecture {
+        Architecture::T5(config) => {
+            if fields["num_decoder_layers"].is_null() {
+                config.num_decoder_layers = config.num_layers;
+            }
+            // transformers 5 saves every T5 as tied, and marks an untied one this way.
+            config.tie_word_embeddings &= fields["scale_decoder_outputs"] != false;
+        }
+        Architecture::Bart(_) => ensure!(
+            fields["scale_embedding"] != true
+                && fields["activation_function"]
+                    .as_str()
+                    .is_none_or(|name| name == "gelu"),
+            "only a BART with `gelu` and without `scale_embedding` is supported"
+        ),
+        Architecture::Gru(_) => {}
     }
-    // transformers 5 saves every T5 as tied, and marks an untied one this way.
-    config.tie_word_embeddings &= fields["scale_decoder_outputs"] != false;
-    Ok(config)
+    Ok(architecture)
 }
 
 fn without_nulls(fields: &Value) -> Value {
@@ -85,10 +121,18 @@ fn without_nulls(fields: &Value) -> Value {
         .collect()
 }
 
-pub fn write_config(path: &Path, config: &T5Config) -> Result<()> {
+pub fn write_config(path: &Path, config: &Architecture) -> Result<()> {
     let mut fields = serde_json::to_value(config)?;
-    fields["model_type"] = json!("t5");
-    fields["architectures"] = json!(["T5ForConditionalGeneration"]);
+    fields["model_type"] = json!(config.kind());
+    match config {
+        Architecture::T5(_) => fields["architectures"] = json!(["T5ForConditionalGeneration"]),
+        Architecture::Bart(_) => {
+            fields["architectures"] = json!(["BartForConditionalGeneration"]);
+            (fields["pad_token_id"], fields["bos_token_id"]) = (json!(0), json!(0));
+            (fields["eos_token_id"], fields["forced_eos_token_id"]) = (json!(1), json!(1));
+        }
+        Architecture::Gru(_) => {}
+    }
     fields["decoder_start_token_id"] = json!(0);
     write_json(path, &fields)
 }
@@ -113,7 +157,7 @@ pub fn write_pieces(path: &Path, pieces: &[(String, f64)]) -> Result<()> {
     write_json(path, &tokenizer)
 }
 
-fn read_json(path: &Path) -> Result<Value> {
+pub fn read_json(path: &Path) -> Result<Value> {
     let bytes = fs::read(path).with_context(|| format!("cannot read {}", path.display()))?;
     serde_json::from_slice(&bytes).with_context(|| format!("{} is not JSON", path.display()))
 }
@@ -121,4 +165,34 @@ fn read_json(path: &Path) -> Result<Value> {
 fn write_json(path: &Path, value: &Value) -> Result<()> {
     fs::write(path, format!("{value:#}\n"))
         .with_context(|| format!("cannot write {}", path.display()))
+}
+
+/// A tokenizer that neither pads nor cuts.
+pub fn read_tokenizer(path: &Path) -> Result<Tokenizer> {
+    let read = || -> tokenizers::Result<Tokenizer> {
+        let mut tokenizer = Tokenizer::from_file(path)?;
+        tokenizer.with_padding(None).with_truncation(None)?;
+        Ok(tokenizer)
+    };
+    read()
+        .map_err(anyhow::Error::from_boxed)
+        .with_context(|| format!("cannot read {}", path.display()))
+}
+
+/// A text's first `most` tokens, each below `vocabulary`.
+pub fn token_ids(
+    tokenizer: &Tokenizer,
+    text: &str,
+    most: usize,
+    vocabulary: usize,
+) -> Result<Vec<u32>> {
+    let encoding = tokenizer
+        .encode_fast(text, true)
+        .map_err(anyhow::Error::from_boxed)?;
+    let ids: Vec<u32> = encoding.get_ids().iter().copied().take(most).collect();
+    ensure!(
+        ids.iter().all(|&id| (id as usize) < vocabulary),
+        "a tokenizer has more tokens than its model"
+    );
+    Ok(ids)
 }

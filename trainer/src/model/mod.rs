@@ -1,16 +1,25 @@
-//! A T5 that trains on candle.
+//! The networks that train on candle.
 //!
-//! `t5` is the model, written over a `Backend`: `fused` on the CPU, `plain` on CUDA.
+//! Each is written once over a `Backend`: `fused` on the CPU, `plain` on CUDA.
 
 mod backend;
+mod bart;
 mod base;
 mod batch;
+mod bert;
+mod blocks;
+mod bpe;
+mod cnn;
 mod device;
 mod dropout;
 mod files;
 mod fused;
+mod gpt2;
+mod gru;
+mod hub;
 mod kernels;
 mod learner;
+mod parameters;
 mod plain;
 mod t5;
 #[cfg(test)]
@@ -18,7 +27,12 @@ mod tests;
 
 pub use base::Base;
 pub use batch::Example;
-pub use device::{DeviceChoice, choose_device};
+pub use bert::{Bert, Pretrained};
+pub use cnn::TextCnn;
+pub use device::{DeviceChoice, choose_device, on_best_thread};
 pub use files::{read_weights, write_weights};
+pub use gpt2::Gpt2;
+pub use gru::Gru;
 pub use kernels::threads::keep_candle_from_spinning;
-pub use learner::{Learner, LearnerSettings};
+pub use learner::{Latent, Learner};
+pub use parameters::{LearnerSettings, Parameters, Setup};

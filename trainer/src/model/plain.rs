@@ -6,31 +6,28 @@ use std::sync::Arc;
 use anyhow::Result;
 use candle_core::{D, DType, Device, Tensor, Var};
 use rayon::prelude::*;
-use restyle_core::generator::{T5Config, Tensor32, Weights};
+use restyle_core::generator::{Tensor32, Weights};
 
-use super::backend::{BETAS, Backend, Slot, Sublayer, Update};
+use super::backend::{BETAS, Backend, Gelu, Slot, Sublayer, Update, select};
 use super::batch::{Lines, Pattern};
 use super::dropout::Dropout;
-use super::t5;
 use crate::ranks::Ranks;
 
 pub struct Plain {
-    config: T5Config,
     device: Device,
     /// By `Slot`. Only the weight is a variable.
     parameters: BTreeMap<String, [Tensor; 4]>,
 }
 
 impl Plain {
-    pub fn new(config: &T5Config, weights: &Weights, device: &Device) -> Result<Self> {
+    pub fn new(weights: &Weights, device: &Device) -> Result<Self> {
         let mut parameters = BTreeMap::new();
-        for (name, shape) in t5::shapes(config) {
-            let weight = Var::from_slice(&weights[&name].values, shape, device)?.into_inner();
+        for (name, Tensor32 { shape, values }) in weights {
+            let weight = Var::from_slice(values, &shape[..], device)?.into_inner();
             let zeros = weight.zeros_like()?;
-            parameters.insert(name, [weight, zeros.clone(), zeros.clone(), zeros]);
+            parameters.insert(name.clone(), [weight, zeros.clone(), zeros.clone(), zeros]);
         }
         Ok(Self {
-            config: config.clone(),
             device: device.clone(),
             parameters,
         })
@@ -43,17 +40,16 @@ impl Plain {
     fn slots(&mut self, name: &str) -> &mut [Tensor; 4] {
         self.parameters
             .get_mut(name)
-            .expect("names come from `t5::shapes`")
+            .expect("names come from the weights")
     }
 
-    fn linear(&self, x: &Tensor, weight: &str) -> Result<Tensor> {
+    fn product(&self, x: &Tensor, weight: &str) -> Result<Tensor> {
         Ok(x.matmul(&self.weight(weight).t()?)?)
     }
 
     /// Spelled out, as candle's own `rms_norm` has no backward pass.
-    fn rms_norm(&self, x: &Tensor, weight: &str) -> Result<Tensor> {
-        let rms =
-            (x.sqr()?.mean_keepdim(1)? + f64::from(self.config.layer_norm_epsilon))?.sqrt()?;
+    fn rms_norm(&self, x: &Tensor, weight: &str, epsilon: f32) -> Result<Tensor> {
+        let rms = (x.sqr()?.mean_keepdim(1)? + f64::from(epsilon))?.sqrt()?;
         Ok(x.broadcast_div(&rms)?.broadcast_mul(self.weight(weight))?)
     }
 
@@ -79,11 +75,6 @@ impl Plain {
         Ok(x.mul(&self.factors(dropout, x.dim(1)?)?)?)
     }
 
-    fn select(&self, x: &Tensor, rows: impl Iterator<Item = usize>) -> Result<Tensor> {
-        let rows = Tensor::from_iter(rows.map(|row| row as u32), &self.device)?;
-        Ok(x.contiguous()?.index_select(&rows, 0)?)
-    }
-
     /// [rows, width] to [lines, longest, width]. Padding repeats a line's last row.
     fn pad(&self, x: &Tensor, lines: &Lines) -> Result<Tensor> {
         let longest = lines.longest();
@@ -91,19 +82,63 @@ impl Plain {
             .spans
             .iter()
             .flat_map(|span| (0..longest).map(|i| (span.start + i).min(span.end - 1)));
-        Ok(self
-            .select(x, rows)?
-            .reshape((lines.spans.len(), longest, x.dim(1)?))?)
+        Ok(select(x, rows)?.reshape((lines.spans.len(), longest, x.dim(1)?))?)
     }
 
     /// [lines, longest, width] to [rows, width].
     fn unpad(&self, x: &Tensor, lines: &Lines) -> Result<Tensor> {
         let longest = lines.longest();
         let spans = lines.spans.iter().enumerate();
-        self.select(
+        select(
             &x.flatten_to(1)?,
             spans.flat_map(|(line, span)| line * longest..line * longest + span.len()),
         )
+    }
+
+    /// Attention without the scaling of its scores.
+    fn mix(
+        &self,
+        [q, k, v]: [&Tensor; 3],
+        heads: usize,
+        pattern: &Pattern,
+        dropout: &Dropout,
+    ) -> Result<Tensor> {
+        let (lines, head_width) = (pattern.queries.spans.len(), q.dim(1)? / heads);
+        // [lines, heads, longest, head_width]
+        let split = |x: &Tensor, side: &Lines| -> Result<Tensor> {
+            Ok(self
+                .pad(x, side)?
+                .reshape((lines, (), heads, head_width))?
+                .transpose(1, 2)?
+                .contiguous()?)
+        };
+        let (q, k, v) = (
+            split(q, &pattern.queries)?,
+            split(k, &pattern.keys)?,
+            split(v, &pattern.keys)?,
+        );
+        let scores = q
+            .matmul(&k.t()?)?
+            .broadcast_add(&self.mask_and_bias(pattern)?)?;
+        let mut probabilities = self.softmax(&scores)?;
+        if !dropout.is_off() {
+            let keys = pattern.keys.longest();
+            let factors = self.pad(&self.factors(dropout, keys * heads)?, &pattern.queries)?;
+            let factors = factors
+                .reshape((lines, (), keys, heads))?
+                .permute((0, 3, 1, 2))?;
+            probabilities = probabilities.mul(&factors)?;
+        }
+        let mixed = probabilities.matmul(&v)?.transpose(1, 2)?.flatten_from(2)?;
+        self.unpad(&mixed, &pattern.queries)
+    }
+
+    /// Adds `layer`'s bias, if it has one.
+    fn biased(&self, x: Tensor, layer: &str) -> Result<Tensor> {
+        match self.parameters.get(&format!("{layer}.bias")) {
+            Some([bias, ..]) => Ok(x.broadcast_add(bias)?),
+            None => Ok(x),
+        }
     }
 
     /// What is added to the scores, to be broadcast to [lines, heads, queries, keys].
@@ -121,7 +156,7 @@ impl Plain {
             return Ok(mask);
         };
         let buckets = places.map(|(query, key)| positions.bucket(query, key));
-        let bias = self.select(self.weight(&positions.bias), buckets)?.t()?;
+        let bias = select(self.weight(&positions.bias), buckets)?.t()?;
         Ok(mask.broadcast_add(&bias.reshape((1, (), queries, keys))?)?)
     }
 }
@@ -134,7 +169,7 @@ fn below_zero(x: &Tensor) -> Result<Tensor> {
 impl Backend for Plain {
     fn embed(&self, table: &str, ids: &[u32], dropout: Dropout) -> Result<Tensor> {
         self.dropped(
-            self.select(self.weight(table), ids.iter().map(|&id| id as usize))?,
+            select(self.weight(table), ids.iter().map(|&id| id as usize))?,
             &dropout,
         )
     }
@@ -146,61 +181,94 @@ impl Backend for Plain {
         pattern: &Arc<Pattern>,
         layer: Sublayer,
     ) -> Result<Tensor> {
-        let (lines, heads) = (pattern.queries.spans.len(), self.config.num_heads);
-        // [lines, heads, longest, d_kv]
-        let project = |x: &Tensor, part: &str, side: &Lines| -> Result<Tensor> {
-            let padded = self.pad(&self.linear(x, &layer.weight(part))?, side)?;
-            Ok(padded
-                .reshape((lines, (), heads, self.config.d_kv))?
-                .transpose(1, 2)?
-                .contiguous()?)
-        };
-        let normed = self.rms_norm(x, &layer.norm)?;
-        let q = project(&normed, "q", &pattern.queries)?;
-        let k = project(memory.unwrap_or(&normed), "k", &pattern.keys)?;
-        let v = project(memory.unwrap_or(&normed), "v", &pattern.keys)?;
-        let scores = q
-            .matmul(&k.t()?)?
-            .broadcast_add(&self.mask_and_bias(pattern)?)?;
-        let shares = below_zero(&scores)?.exp()?;
-        let mut probabilities = shares.broadcast_div(&shares.sum_keepdim(D::Minus1)?)?;
-        if !layer.inner.is_off() {
-            let keys = pattern.keys.longest();
-            let factors = self.pad(&self.factors(&layer.inner, keys * heads)?, &pattern.queries)?;
-            let factors = factors
-                .reshape((lines, (), keys, heads))?
-                .permute((0, 3, 1, 2))?;
-            probabilities = probabilities.mul(&factors)?;
-        }
-        let mixed = probabilities.matmul(&v)?.transpose(1, 2)?.flatten_from(2)?;
-        let y = self.linear(&self.unpad(&mixed, &pattern.queries)?, &layer.weight("o"))?;
+        let normed = self.rms_norm(x, &layer.norm, layer.config.layer_norm_epsilon)?;
+        let source = memory.unwrap_or(&normed);
+        let project = |x: &Tensor, part| self.product(x, &layer.weight(part));
+        let qkv = [
+            &project(&normed, "q")?,
+            &project(source, "k")?,
+            &project(source, "v")?,
+        ];
+        let y = project(
+            &self.mix(qkv, layer.config.num_heads, pattern, &layer.inner)?,
+            "o",
+        )?;
         Ok((x + self.dropped(y, &layer.outer)?)?)
     }
 
     fn feed_forward(&self, x: &Tensor, layer: Sublayer) -> Result<Tensor> {
-        let normed = self.rms_norm(x, &layer.norm)?;
-        let up = |part| self.linear(&normed, &layer.weight(part));
-        let hidden = match self.config.is_gated() {
+        let normed = self.rms_norm(x, &layer.norm, layer.config.layer_norm_epsilon)?;
+        let up = |part| self.product(&normed, &layer.weight(part));
+        let hidden = match layer.config.is_gated() {
             true => (up("wi_0")?.gelu()? * up("wi_1")?)?,
             false => up("wi")?.relu()?,
         };
-        let y = self.linear(&self.dropped(hidden, &layer.inner)?, &layer.weight("wo"))?;
+        let y = self.product(&self.dropped(hidden, &layer.inner)?, &layer.weight("wo"))?;
         Ok((x + self.dropped(y, &layer.outer)?)?)
     }
 
-    fn norm(&self, x: &Tensor, weight: &str, dropout: Dropout) -> Result<Tensor> {
-        self.dropped(self.rms_norm(x, weight)?, &dropout)
+    fn norm(&self, x: &Tensor, weight: &str, epsilon: f32, dropout: Dropout) -> Result<Tensor> {
+        self.dropped(self.rms_norm(x, weight, epsilon)?, &dropout)
     }
 
-    fn logits(&self, x: &Tensor, head: &str) -> Result<Tensor> {
-        Ok(self.linear(x, head)?.detach())
+    fn linear(&self, x: &Tensor, layer: &str) -> Result<Tensor> {
+        self.biased(self.product(x, &format!("{layer}.weight"))?, layer)
     }
 
-    fn cross_entropy(&self, x: &Tensor, head: &str, targets: &[u32], scale: f32) -> Result<Tensor> {
-        let logits = below_zero(&self.linear(x, head)?)?;
+    fn layer_norm(&self, x: &Tensor, layer: &str, epsilon: f32) -> Result<Tensor> {
+        let centred = x.broadcast_sub(&x.mean_keepdim(1)?)?;
+        self.biased(
+            self.rms_norm(&centred, &format!("{layer}.weight"), epsilon)?,
+            layer,
+        )
+    }
+
+    fn gelu(&self, x: &Tensor, form: Gelu) -> Result<Tensor> {
+        Ok(match form {
+            Gelu::Exact => x.gelu_erf()?,
+            Gelu::Tanh => x.gelu()?,
+        })
+    }
+
+    fn dropout(&self, x: &Tensor, dropout: Dropout) -> Result<Tensor> {
+        self.dropped(x.clone(), &dropout)
+    }
+
+    fn softmax(&self, x: &Tensor) -> Result<Tensor> {
+        let shares = below_zero(x)?.exp()?;
+        Ok(shares.broadcast_div(&shares.sum_keepdim(D::Minus1)?)?)
+    }
+
+    fn attention(
+        &self,
+        [q, k, v]: [&Tensor; 3],
+        heads: usize,
+        pattern: &Arc<Pattern>,
+        dropout: Dropout,
+    ) -> Result<Tensor> {
+        let q = (q * ((q.dim(1)? / heads) as f64).powf(-0.5))?;
+        self.mix([&q, k, v], heads, pattern, &dropout)
+    }
+
+    fn gru_gates(&self, input: &Tensor, own: &Tensor, state: &Tensor) -> Result<Tensor> {
+        let (input, own) = (input.chunk(3, 1)?, own.chunk(3, 1)?);
+        let gate = |index: usize| {
+            ((&input[index] + &own[index])? * 0.5)?
+                .tanh()?
+                .affine(0.5, 0.5)
+        };
+        let new = (&input[2] + (gate(0)? * &own[2])?)?.tanh()?;
+        Ok((&new + (gate(1)? * (state - &new)?)?)?)
+    }
+
+    fn blend(&self, shares: &Tensor, table: &str) -> Result<Tensor> {
+        Ok(shares.matmul(&self.weight(table).detach())?)
+    }
+
+    fn cross_entropy(&self, x: &Tensor, head: &str, targets: &[u32]) -> Result<Tensor> {
+        let logits = below_zero(&self.product(x, &format!("{head}.weight"))?)?;
         let targets = Tensor::from_slice(targets, (targets.len(), 1), &self.device)?;
-        let losses = (logits.exp()?.sum_keepdim(1)?.log()? - logits.gather(&targets, 1)?)?;
-        Ok((losses.sum_all()? * f64::from(scale))?)
+        Ok((logits.exp()?.sum_keepdim(1)?.log()? - logits.gather(&targets, 1)?)?.squeeze(1)?)
     }
 
     fn backward(&mut self, loss: &Tensor) -> Result<()> {

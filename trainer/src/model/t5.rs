@@ -2,70 +2,41 @@
 
 use std::sync::Arc;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Result, ensure};
 use candle_core::Tensor;
 use restyle_core::generator::{T5Config, Weights};
 
 use super::backend::{Backend, Sublayer};
-use super::batch::{Example, Lines, Pattern};
-use super::dropout::Sites;
+use super::batch::{Lines, Pattern};
+use super::dropout::{Noise, Sites};
+use super::learner::Seq2Seq;
 
 pub const EMBEDDING: &str = "shared.weight";
 pub const UNTIED_HEAD: &str = "lm_head.weight";
-
-/// Decides the dropout masks. The default drops nothing.
-#[derive(Clone, Copy, Default)]
-pub struct Noise {
-    pub rate: f32,
-    pub seed: u64,
-    /// The index of the first example in the whole batch of all ranks.
-    pub first_example: usize,
-}
 
 pub struct T5<'a> {
     pub config: &'a T5Config,
     pub backend: &'a dyn Backend,
 }
 
-impl T5<'_> {
-    /// `scale` times the summed loss of all target tokens.
-    pub fn loss(&self, examples: &[Example], noise: Noise, scale: f32) -> Result<Tensor> {
-        let targets: Vec<u32> = examples
-            .iter()
-            .flat_map(|e| e.target.iter().copied())
-            .collect();
-        self.backend
-            .cross_entropy(&self.states(examples, noise)?, self.head(), &targets, scale)
-    }
-
-    /// [target tokens of all examples, vocabulary]
-    pub fn logits(&self, examples: &[Example]) -> Result<Tensor> {
-        self.backend
-            .logits(&self.states(examples, Noise::default())?, self.head())
-    }
-
+impl Seq2Seq for T5<'_> {
     fn head(&self) -> &'static str {
         if self.config.tie_word_embeddings {
-            EMBEDDING
+            "shared"
         } else {
-            UNTIED_HEAD
+            "lm_head"
         }
     }
 
-    /// What the head reads: [target tokens, d_model].
-    fn states(&self, examples: &[Example], noise: Noise) -> Result<Tensor> {
-        let sources = Arc::new(Lines::sources(examples));
-        let targets = Arc::new(Lines::shifted_targets(examples));
-        let sites = |seed, lines| Sites::new(noise.rate, seed, noise.first_example, lines);
-        let memory = self.encode(&sources, &sites(noise.seed, &sources))?;
-        let x = self.decode(&targets, &sources, &memory, &sites(!noise.seed, &targets))?;
-        Ok(match self.config.tie_word_embeddings {
-            true => (x * (self.config.d_model as f64).powf(-0.5))?,
-            false => x,
-        })
+    fn head_scale(&self) -> f64 {
+        match self.config.tie_word_embeddings {
+            true => (self.config.d_model as f64).powf(-0.5),
+            false => 1.0,
+        }
     }
 
-    fn encode(&self, sources: &Arc<Lines>, sites: &Sites) -> Result<Tensor> {
+    fn encode(&self, sources: &Arc<Lines>, noise: Noise) -> Result<Tensor> {
+        let sites = &noise.sites(sources);
         let within = Arc::new(Pattern::within(
             sources,
             false,
@@ -74,14 +45,18 @@ impl T5<'_> {
         ));
         let mut x = self.backend.embed(EMBEDDING, &sources.ids, sites.next())?;
         for block in 0..self.config.num_layers {
-            let layer = |index, kind| sublayer("encoder", block, index, kind, sites);
+            let layer = |index, kind| sublayer(self.config, "encoder", block, index, kind, sites);
             x = self
                 .backend
                 .attend(&x, None, &within, layer(0, "SelfAttention"))?;
             x = self.backend.feed_forward(&x, layer(1, "DenseReluDense"))?;
         }
-        self.backend
-            .norm(&x, "encoder.final_layer_norm.weight", sites.next())
+        self.backend.norm(
+            &x,
+            "encoder.final_layer_norm.weight",
+            self.config.layer_norm_epsilon,
+            sites.next(),
+        )
     }
 
     fn decode(
@@ -89,8 +64,9 @@ impl T5<'_> {
         targets: &Arc<Lines>,
         sources: &Arc<Lines>,
         memory: &Tensor,
-        sites: &Sites,
+        noise: Noise,
     ) -> Result<Tensor> {
+        let sites = &noise.sites(targets);
         let within = Arc::new(Pattern::within(
             targets,
             true,
@@ -100,7 +76,7 @@ impl T5<'_> {
         let across = Arc::new(Pattern::across(targets, sources));
         let mut x = self.backend.embed(EMBEDDING, &targets.ids, sites.next())?;
         for block in 0..self.config.num_decoder_layers {
-            let layer = |index, kind| sublayer("decoder", block, index, kind, sites);
+            let layer = |index, kind| sublayer(self.config, "decoder", block, index, kind, sites);
             x = self
                 .backend
                 .attend(&x, None, &within, layer(0, "SelfAttention"))?;
@@ -109,13 +85,25 @@ impl T5<'_> {
                 .attend(&x, Some(memory), &across, layer(1, "EncDecAttention"))?;
             x = self.backend.feed_forward(&x, layer(2, "DenseReluDense"))?;
         }
-        self.backend
-            .norm(&x, "decoder.final_layer_norm.weight", sites.next())
+        self.backend.norm(
+            &x,
+            "decoder.final_layer_norm.weight",
+            self.config.layer_norm_epsilon,
+            sites.next(),
+        )
     }
 }
 
-pub fn sublayer(stack: &str, block: usize, index: usize, kind: &str, sites: &Sites) -> Sublayer {
+pub fn sublayer(
+    config: &T5Config,
+    stack: &str,
+    block: usize,
+    index: usize,
+    kind: &str,
+    sites: &Sites,
+) -> Sublayer {
     Sublayer {
+        config: config.clone(),
         norm: format!("{stack}.block.{block}.layer.{index}.layer_norm.weight"),
         prefix: format!("{stack}.block.{block}.layer.{index}.{kind}"),
         inner: sites.next(),
@@ -128,7 +116,7 @@ pub fn position_bias(stack: &str) -> String {
     format!("{stack}.block.0.layer.0.SelfAttention.relative_attention_bias.weight")
 }
 
-/// The name and shape of every weight.
+/// The name and shape of every weight, in the order of a checkpoint's `rate_scales`.
 pub fn shapes(config: &T5Config) -> Vec<(String, Vec<usize>)> {
     let (d, inner, ff) = (
         config.d_model,
@@ -178,7 +166,7 @@ pub fn shapes(config: &T5Config) -> Vec<(String, Vec<usize>)> {
     shapes
 }
 
-/// Fails unless `config` is a T5 that can be trained and `weights` has all that it needs.
+/// Fails unless `config` is a T5 that can be trained.
 pub fn check(config: &T5Config, weights: &Weights) -> Result<()> {
     let kind = &config.feed_forward_proj;
     ensure!(
@@ -206,15 +194,5 @@ pub fn check(config: &T5Config, weights: &Weights) -> Result<()> {
         buckets >= 4 && config.relative_attention_max_distance > buckets / 2,
         "its config has too few position buckets, or too short a distance for them"
     );
-    for (name, shape) in shapes(config) {
-        let weight = weights
-            .get(&name)
-            .with_context(|| format!("it has no weight `{name}`"))?;
-        ensure!(
-            weight.shape == shape && weight.values.len() == shape.iter().product::<usize>(),
-            "its weight `{name}` has the shape {:?}, where its config implies {shape:?}",
-            weight.shape
-        );
-    }
     Ok(())
 }

@@ -1,25 +1,117 @@
-//! What a run teaches the generator, and in which stages.
+//! What a run teaches its generators, and in which stages.
 
-mod masks;
-mod pairs;
+mod cyclegan;
+mod dmg;
+mod groundwork;
 mod refine;
 mod sentences;
 mod tokens;
 
-pub use pairs::Pair;
-pub use refine::{Refine, stages};
+pub use refine::Pair;
 pub use sentences::Sentences;
-pub use tokens::fit_vocabulary;
 
+use anyhow::Result;
 use rand::SeedableRng;
 use rand_chacha::ChaCha8Rng;
+use restyle_core::generator::{Tensor32, Weights};
+use restyle_core::rewrite::Guide;
 
-/// The recipes that `--recipe` offers.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
-pub enum RecipeName {
-    /// Detect markers, learn to fill them in, then learn from its own best rewrites
-    #[default]
-    Refine,
+use crate::config::{Config, RecipeName};
+use crate::model::{Base, Setup};
+use crate::run::{Stage, State};
+
+/// Named figures, for the progress line and the run's curves.
+pub type Figures = Vec<(&'static str, f32)>;
+
+/// A recipe is its losses and stages. The run's loop does the rest.
+pub trait Recipe {
+    fn stages(&self) -> Vec<Stage>;
+
+    /// Does the next step or sentences of the state's stage, at this share of its peak learning
+    /// rate, and counts them as done. Returns its losses.
+    fn work(&mut self, state: &mut State, stage: &Stage, share: f32) -> Result<Figures>;
+
+    /// Closes the state's stage. Returns what to say of it, and its scores on held-out sentences.
+    fn end_stage(&mut self, state: &mut State, stage: &Stage) -> Result<(String, Figures)>;
+
+    /// All that `restore` needs.
+    fn tensors(&self) -> Result<Weights>;
+
+    fn restore(&mut self, tensors: &Weights) -> Result<()>;
+
+    fn finish(self: Box<Self>) -> Result<Trained>;
+}
+
+/// What a pack is made from.
+pub struct Trained {
+    pub generators: Vec<Base>,
+    pub guide: Guide,
+    pub sentences: Sentences,
+}
+
+/// The pretrained models of a recipe, which may have to be downloaded.
+pub enum Models {
+    Refine(Base),
+    Cyclegan(Box<cyclegan::Models>),
+    Dmg,
+}
+
+impl Models {
+    pub fn load(config: &Config, say: &dyn Fn(&str)) -> Result<Models> {
+        let base = || -> Result<Base> {
+            say(&format!("loading {}", config.base));
+            let mut base = Base::load(&config.base)?;
+            base.keep_decoder_layers(config.model.decoder_layers);
+            Ok(base)
+        };
+        Ok(match config.recipe {
+            RecipeName::Refine => Models::Refine(base()?),
+            RecipeName::Cyclegan => {
+                Models::Cyclegan(cyclegan::Models::load(base()?, &config.cyclegan)?.into())
+            }
+            RecipeName::Dmg => Models::Dmg,
+        })
+    }
+
+    /// Does all that follows from the sentences and the config alone.
+    pub fn prepare(
+        self,
+        config: &Config,
+        sentences: Sentences,
+        setup: Setup,
+        say: &dyn Fn(&str),
+    ) -> Result<Box<dyn Recipe>> {
+        say(&format!(
+            "detect: finding the markers of {} sentences",
+            sentences.count()
+        ));
+        Ok(match self {
+            Models::Refine(base) => {
+                Box::new(refine::Refine::new(config, sentences, base, setup, say)?)
+            }
+            Models::Cyclegan(models) => {
+                Box::new(cyclegan::CycleGan::new(config, sentences, *models, setup)?)
+            }
+            Models::Dmg => Box::new(dmg::Dmg::new(config, sentences, setup)?),
+        })
+    }
+}
+
+/// One network's tensors, under names of their own among others'.
+fn prefixed(prefix: &str, tensors: Weights) -> impl Iterator<Item = (String, Tensor32)> {
+    tensors
+        .into_iter()
+        .map(move |(name, tensor)| (format!("{prefix}/{name}"), tensor))
+}
+
+fn under(prefix: &str, tensors: &Weights) -> Weights {
+    let own = tensors.iter().filter_map(|(name, tensor)| {
+        Some((
+            name.strip_prefix(prefix)?.strip_prefix('/')?.to_owned(),
+            tensor.clone(),
+        ))
+    });
+    own.collect()
 }
 
 /// The random numbers for one item of one stage. They depend on nothing else, so a checkpoint

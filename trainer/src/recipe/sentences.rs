@@ -1,15 +1,17 @@
 //! The piles as distinct sentences in normal form, with some held out.
 
 use anyhow::{Result, ensure};
+use rand::Rng;
 use rand::seq::SliceRandom;
 use rayon::prelude::*;
+use restyle_core::detect::StyleId;
 use restyle_core::rewrite::MAX_STYLES;
-use restyle_core::text::{MAX_WORDS, NAME, corpus_sentences};
+use restyle_core::text::{MAX_WORDS, NAME, corpus_sentences, corpus_words};
 use restyle_core::vocabulary::Vocabulary;
 use rustc_hash::FxHashSet;
 
 use super::random;
-use crate::corpus::Pile;
+use crate::corpus::{Corpus, Pile, Split};
 use crate::critics::Words;
 
 /// No budget gets through more examples of a style than this, and they would only fill memory.
@@ -26,6 +28,8 @@ pub struct Sentences {
     pub train: Vec<Vec<Words>>,
     /// Seen by neither the generator nor the critics.
     pub dev: Vec<Vec<Words>>,
+    /// For each of those, its rewrites by people. Empty unless a corpus has them.
+    pub references: Vec<Vec<Vec<Words>>>,
 }
 
 impl Sentences {
@@ -61,7 +65,47 @@ impl Sentences {
             styles: piles.iter().map(|pile| pile.style.clone()).collect(),
             train,
             dev,
+            references: Vec::new(),
         })
+    }
+
+    /// Holds out the first lines of a corpus's own dev split instead, if it has one.
+    pub fn use_dev_of(&mut self, corpus: &Corpus) -> Result<()> {
+        if !corpus
+            .styles
+            .iter()
+            .all(|style| corpus.path(Split::Dev, style).exists())
+        {
+            return Ok(());
+        }
+        for (style, dev) in corpus.styles.iter().zip(&mut self.dev) {
+            let lines = corpus.lines(Split::Dev, style)?;
+            let references = corpus.references(Split::Dev, style, lines.len())?;
+            let rows = lines.iter().zip(references).map(|(line, references)| {
+                (
+                    corpus_words(line),
+                    references
+                        .iter()
+                        .map(|line| corpus_words(line))
+                        .collect::<Vec<_>>(),
+                )
+            });
+            let usable = rows.filter(|(words, _)| (1..=MAX_WORDS).contains(&words.len()));
+            let references;
+            (*dev, references) = usable.take(MOST_HELD_OUT).unzip();
+            self.references.push(references);
+        }
+        Ok(())
+    }
+
+    /// A training sentence at random.
+    pub fn draw(&self, style: StyleId, random: &mut impl Rng) -> &Words {
+        let pile = &self.train[style];
+        &pile[random.random_range(0..pile.len())]
+    }
+
+    pub fn other_style(&self, style: StyleId, random: &mut impl Rng) -> StyleId {
+        (style + random.random_range(1..self.styles.len())) % self.styles.len()
     }
 
     /// How many sentences there are to train on.
@@ -86,6 +130,7 @@ impl Sentences {
             .train
             .iter_mut()
             .chain(&mut self.dev)
+            .chain(self.references.iter_mut().flatten())
             .flatten()
             .flatten()
         {

@@ -1,8 +1,8 @@
-//! Prunes the base model's vocabulary to the piles and common words, and adds the reserved tokens.
+//! A generator's vocabulary: the base model's, pruned to the piles and common words, or the piles' own words.
 
 use anyhow::Result;
 use restyle_core::text::is_placeholder;
-use restyle_core::vocabulary::{RESERVED, Speller, UNKNOWN, Vocabulary, style_piece};
+use restyle_core::vocabulary::{RESERVED, Speller, UNKNOWN, Vocabulary, style_piece, word_piece};
 use rustc_hash::FxHashMap;
 
 use super::Sentences;
@@ -11,8 +11,11 @@ use crate::model::Base;
 /// The score of a reserved piece. No word is ever spelled with one.
 const RESERVED_SCORE: f64 = -30.0;
 
-/// How often the piles use each of the base model's tokens.
-fn token_counts(speller: &Speller, tokens: usize, sentences: &Sentences) -> Vec<usize> {
+/// A rarer word gets no token of its own.
+const FEWEST_USES: usize = 5;
+const LONGEST_WORD: usize = 64;
+
+fn word_counts(sentences: &Sentences) -> FxHashMap<&str, usize> {
     let mut words: FxHashMap<&str, usize> = FxHashMap::default();
     for word in sentences
         .train
@@ -23,8 +26,34 @@ fn token_counts(speller: &Speller, tokens: usize, sentences: &Sentences) -> Vec<
     {
         *words.entry(word).or_default() += 1;
     }
+    words
+}
+
+/// About `size` pieces that are each a whole word. Other words become placeholders, and so are copied.
+pub fn word_pieces(sentences: &Sentences, size: usize) -> Vec<(String, f64)> {
+    let special = ["<pad>", "</s>", "<unk>"]
+        .into_iter()
+        .chain(RESERVED)
+        .map(String::from);
+    let special: Vec<String> = special
+        .chain(sentences.styles.iter().map(|style| style_piece(style)))
+        .collect();
+    let mut words: Vec<_> = word_counts(sentences).into_iter().collect();
+    words.retain(|&(word, count)| count >= FEWEST_USES && word.len() <= LONGEST_WORD);
+    words.sort_unstable_by_key(|&(word, count)| (std::cmp::Reverse(count), word));
+    words.truncate(size.saturating_sub(special.len()));
+    let words = words.into_iter().map(|(word, _)| (word_piece(word), -1.0));
+    special
+        .into_iter()
+        .map(|piece| (piece, RESERVED_SCORE))
+        .chain(words)
+        .collect()
+}
+
+/// How often the piles use each of the base model's tokens.
+fn token_counts(speller: &Speller, tokens: usize, sentences: &Sentences) -> Vec<usize> {
     let mut counts = vec![0; tokens];
-    for (word, count) in words {
+    for (word, count) in word_counts(sentences) {
         speller
             .spell(word)
             .into_iter()

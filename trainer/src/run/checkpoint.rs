@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 
 use super::RunFolder;
-use crate::config::Config;
+use crate::config::{Config, RecipeName};
 use crate::corpus::Pile;
 use crate::recipe::Pair;
 
@@ -20,6 +20,8 @@ const STATE: &str = "restyle.state";
 /// The byte tensor that holds the SHA-256 of the others.
 const CHECKSUM: &str = "restyle.sha256";
 const VERSION: u32 = 1;
+/// No working model has a weight near this.
+const RUINED: f32 = 1e9;
 
 /// The place in a run. Its random numbers and learning rate follow from this and the config.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -37,6 +39,9 @@ pub struct State {
     pub seconds: f64,
     /// By stage.
     pub pairs: Vec<Pair>,
+    /// Each loss at each step, and each score on held-out sentences after each stage.
+    #[serde(default)]
+    pub curves: BTreeMap<String, Vec<f32>>,
 }
 
 #[derive(Deserialize)]
@@ -90,6 +95,16 @@ fn checksum<'a, T: View + 'a>(tensors: impl Iterator<Item = (&'a str, &'a T)>) -
     hash.finalize().to_vec()
 }
 
+/// A diverging run ruins its weights a step before its loss overflows. They must not replace a good checkpoint.
+pub fn sound(tensors: Weights) -> Result<Weights> {
+    let is_sound = |values: &[f32]| values.iter().all(|value| value.abs() < RUINED);
+    ensure!(
+        tensors.values().all(|tensor| is_sound(&tensor.values)),
+        "training diverged, and any checkpoint is from before that; try a lower learning rate with --resume"
+    );
+    Ok(tensors)
+}
+
 impl State {
     /// The start of a run.
     pub fn new(piles: &[Pile], config: &Config) -> State {
@@ -105,6 +120,19 @@ impl State {
             "{base}\0{seed}\0{}\0{}\0{}",
             model.decoder_layers, model.vocabulary, steps.rounds
         ));
+        let Config { cyclegan, dmg, .. } = config;
+        hash.update(match config.recipe {
+            RecipeName::Refine => String::new(),
+            RecipeName::Cyclegan => format!(
+                "cyclegan {:?}",
+                (
+                    cyclegan.generators,
+                    cyclegan.lambda_gen > 0.0,
+                    cyclegan.lambda_style > 0.0
+                )
+            ),
+            RecipeName::Dmg => format!("dmg {}", dmg.width),
+        });
         for text in piles
             .iter()
             .flat_map(|pile| std::iter::once(&pile.style).chain(&pile.examples))
@@ -162,7 +190,7 @@ impl State {
         let state: State = serde_json::from_slice(json).with_context(damaged)?;
         ensure!(
             state.fingerprint == self.fingerprint,
-            "{} comes from other piles, or another base, seed, model shape or number of rounds; \
+            "{} comes from other piles, or another recipe, base, seed, model shape or number of rounds; \
              resume with the same ones, or choose another --out",
             path.display()
         );

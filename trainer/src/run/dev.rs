@@ -4,25 +4,30 @@
 use std::collections::BTreeMap;
 
 use rayon::prelude::*;
-use restyle_core::detect::{Key, StyleId, keys, log_odds};
-use restyle_core::rank::{Critics, Judge};
-use restyle_core::rewrite::Proposer;
-use restyle_core::text::{corpus_words, prose};
+use restyle_core::detect::{Classifier, StyleId, keys, log_odds};
+use restyle_core::rewrite::Guide;
+use restyle_core::text::{corpus_words, is_placeholder, prose};
 use restyle_core::{Error, Pack, Sample};
-use rustc_hash::FxHashMap;
 
 use crate::critics::Words;
-use crate::recipe::Sentences;
+use crate::eval::bleu::Counts;
+use crate::recipe::{Figures, Sentences};
 
-/// How many sentences of each style the report after a stage uses.
-const GLANCE: usize = 60;
+/// Starts the names of the curves that these scores make.
+pub const PREFIX: &str = "dev ";
+/// The log-odds against the target from which a sentence makes a clear example.
+const CLEAR: f32 = 4.0;
 const SAMPLES_PER_STYLE: usize = 2;
+
+/// From one style to another.
+type Direction = (StyleId, StyleId);
 
 /// A held-out sentence and what became of it.
 struct Trial<'a> {
     to: StyleId,
     source: &'a Words,
     output: Words,
+    references: &'a [Words],
 }
 
 /// Rewrites up to `most` held-out sentences of each style toward the style `turn` places on.
@@ -30,23 +35,29 @@ fn trials<'a>(
     sentences: &'a Sentences,
     most: usize,
     turn: usize,
-    rewrite: impl Fn(&Words, StyleId) -> Words + Sync,
+    rewrite: impl Fn(&Words, Direction) -> Option<Words> + Sync,
 ) -> Vec<Trial<'a>> {
     let styles = sentences.styles.len();
-    let asked = (0..styles).flat_map(|from| {
-        sentences.dev[from]
-            .iter()
-            .take(most)
-            .map(move |source| (source, (from + turn) % styles))
-    });
-    let asked: Vec<_> = asked.collect();
-    asked
-        .into_par_iter()
-        .map(|(source, to)| Trial {
+    let asked = (0..styles)
+        .flat_map(|from| (0..sentences.dev[from].len().min(most)).map(move |line| (from, line)));
+    let trial = |(from, line): (StyleId, usize)| {
+        let (source, to) = (&sentences.dev[from][line], (from + turn) % styles);
+        let output = rewrite(source, (from, to)).unwrap_or_else(|| source.clone());
+        let references = sentences
+            .references
+            .get(from)
+            .map_or(&[][..], |lines| &lines[line]);
+        Trial {
             to,
             source,
-            output: rewrite(source, to),
-        })
+            output,
+            references,
+        }
+    };
+    asked
+        .collect::<Vec<_>>()
+        .into_par_iter()
+        .map(trial)
         .collect()
 }
 
@@ -54,47 +65,28 @@ fn percent(trials: &[Trial], holds: impl Fn(&Trial) -> bool) -> f32 {
     100.0 * trials.iter().filter(|trial| holds(trial)).count() as f32 / trials.len().max(1) as f32
 }
 
-fn accuracy(trials: &[Trial], critics: &Critics) -> f32 {
+fn accuracy(trials: &[Trial], classifier: &Classifier) -> f32 {
     percent(trials, |trial| {
-        log_odds(&critics.classifier.logits(&keys(&trial.output)), trial.to) > 0.0
+        log_odds(&classifier.logits(&keys(&trial.output)), trial.to) > 0.0
     })
 }
 
 /// Corpus BLEU of the outputs against their sources, on normalized words.
 fn self_bleu(trials: &[Trial]) -> f32 {
-    let precision = |order: usize| {
-        let (mut shared, mut all) = (0, 0);
-        for Trial { source, output, .. } in trials {
-            let mut unused: FxHashMap<Key, i32> = FxHashMap::default();
-            keys(source)
-                .windows(order)
-                .for_each(|run| *unused.entry(Key::run(run)).or_default() += 1);
-            for run in keys(output).windows(order) {
-                let left = unused.entry(Key::run(run)).or_default();
-                *left -= 1;
-                shared += usize::from(*left >= 0);
-                all += 1;
-            }
-        }
-        shared as f32 / all.max(1) as f32
-    };
-    let length = |words: fn(&Trial) -> usize| trials.iter().map(words).sum::<usize>().max(1) as f32;
-    let brevity = (1.0 - length(|trial| trial.source.len()) / length(|trial| trial.output.len()))
-        .exp()
-        .min(1.0);
-    100.0 * brevity * (1..=4).map(precision).product::<f32>().powf(0.25)
+    trials
+        .iter()
+        .map(|trial| Counts::new(&trial.output, &[trial.source]))
+        .sum::<Counts>()
+        .bleu() as f32
 }
 
 /// The first few changed sentences toward each style that read well as examples.
-fn samples(trials: &[Trial], sentences: &Sentences, critics: &Critics) -> Vec<Sample> {
+fn samples(trials: &[Trial], sentences: &Sentences, classifier: &Classifier) -> Vec<Sample> {
     let is_example = |trial: &&Trial| {
-        let is_plain = !trial
-            .source
-            .iter()
-            .any(|word| restyle_core::text::is_placeholder(word));
+        let is_plain = !trial.source.iter().any(|word| is_placeholder(word));
         is_plain
             && trial.output != *trial.source
-            && Judge::new(critics, trial.source, trial.to).need() > 0.8
+            && log_odds(&classifier.logits(&keys(trial.source)), trial.to) < -CLEAR
     };
     let sample = |trial: &Trial| {
         Sample::new(
@@ -115,28 +107,74 @@ fn samples(trials: &[Trial], sentences: &Sentences, critics: &Critics) -> Vec<Sa
         .collect()
 }
 
-fn greedy_trials<'a>(proposer: Proposer, sentences: &'a Sentences, most: usize) -> Vec<Trial<'a>> {
-    trials(sentences, most, 1, |source, to| {
-        proposer
-            .first_answer(source, to)
-            .unwrap_or_else(|| source.clone())
-    })
+/// How a generator does alone, without ranking.
+pub struct Glance {
+    accuracy: f32,
+    self_bleu: f32,
+    /// The mean of the sentences' scores, where there are references.
+    ref_bleu: Option<f32>,
+    samples: Vec<Sample>,
 }
 
-/// How the generator does alone, without ranking, with a few of its rewrites.
-pub fn first_answers(proposer: Proposer, sentences: &Sentences) -> String {
-    let trials = greedy_trials(proposer, sentences, GLANCE);
-    let (accuracy, bleu) = (accuracy(&trials, proposer.critics), self_bleu(&trials));
-    let samples = samples(&trials, sentences, proposer.critics).into_iter();
-    let lines: String = samples
-        .map(|sample| format!("\n    {}\n  → {}", sample.before, sample.after))
-        .collect();
-    format!("the generator alone has accuracy {accuracy:.0}, self-BLEU {bleu:.0}{lines}")
+impl Glance {
+    /// On up to `most` sentences of each style. Where `answer` gives none, the sentence stays.
+    pub fn new(
+        sentences: &Sentences,
+        classifier: &Classifier,
+        most: usize,
+        answer: impl Fn(&Words, Direction) -> Option<Words> + Sync,
+    ) -> Glance {
+        let trials = trials(sentences, most, 1, answer);
+        let has_references =
+            !trials.is_empty() && trials.iter().all(|trial| !trial.references.is_empty());
+        let scores = trials
+            .iter()
+            .map(|trial| Counts::new(&trial.output, trial.references).bleu() as f32);
+        Glance {
+            accuracy: accuracy(&trials, classifier),
+            self_bleu: self_bleu(&trials),
+            ref_bleu: has_references.then(|| scores.sum::<f32>() / trials.len() as f32),
+            samples: samples(&trials, sentences, classifier),
+        }
+    }
+
+    /// What section 5.3 of the CycleGAN paper chooses a checkpoint by.
+    pub fn score(&self) -> f32 {
+        self.ref_bleu
+            .unwrap_or((self.accuracy * self.self_bleu).sqrt())
+    }
+
+    /// What to say after a stage of `steps`, and the figures for the run's curves.
+    pub fn report(&self, steps: usize) -> (String, Figures) {
+        let (accuracy, self_bleu, score) = (self.accuracy, self.self_bleu, self.score());
+        let name = if self.ref_bleu.is_some() {
+            "ref-BLEU"
+        } else {
+            "geometric mean"
+        };
+        let mut report = format!(
+            "{steps} steps; the generator alone has accuracy {accuracy:.1}, self-BLEU {self_bleu:.1}, {name} {score:.1}"
+        );
+        report.extend(
+            self.samples
+                .iter()
+                .map(|sample| format!("\n    {}\n  → {}", sample.before, sample.after)),
+        );
+        (
+            report,
+            vec![
+                ("dev accuracy", accuracy),
+                ("dev self-BLEU", self_bleu),
+                ("dev score", score),
+            ],
+        )
+    }
 }
 
 /// The scores and samples for a pack's card, from the pack as users will run it.
 pub fn score_pack(
     pack: &Pack,
+    guide: &Guide,
     sentences: &Sentences,
 ) -> Result<(BTreeMap<String, f32>, Vec<Sample>), Error> {
     let rewriters: Vec<_> = sentences
@@ -144,36 +182,38 @@ pub fn score_pack(
         .iter()
         .map(|style| pack.rewriter(style))
         .collect::<Result<_, _>>()?;
-    let rewrite = |source: &Words, to: StyleId| {
+    let rewrite = |source: &Words, (_, to): Direction| {
         let text = prose(source);
         let output = rewriters[to].rewrite(&text).apply(&text);
-        if output == text {
-            source.clone()
-        } else {
-            corpus_words(&output)
-        }
+        (output != text).then(|| corpus_words(&output))
     };
     let (moved, staying) = (
         trials(sentences, usize::MAX, 1, rewrite),
         trials(sentences, usize::MAX, 0, rewrite),
     );
-    let alone = greedy_trials(pack.proposer(), sentences, usize::MAX);
-    let critics = pack.proposer().critics;
-    let scores = [
-        ("accuracy", accuracy(&moved, critics)),
+    let classifier = guide.classifier();
+    let mut scores = vec![
+        ("accuracy", accuracy(&moved, classifier)),
         ("self_bleu", self_bleu(&moved)),
-        ("generator_accuracy", accuracy(&alone, critics)),
-        ("generator_self_bleu", self_bleu(&alone)),
         (
             "in_style_unchanged",
             percent(&staying, |trial| trial.output == *trial.source),
         ),
     ];
+    if let Some(proposer) = pack.proposer() {
+        let alone = Glance::new(sentences, classifier, usize::MAX, |words, (_, to)| {
+            proposer.first_answer(words, to)
+        });
+        scores.extend([
+            ("generator_accuracy", alone.accuracy),
+            ("generator_self_bleu", alone.self_bleu),
+        ]);
+    }
     let scores = scores.into_iter().filter(|_| !moved.is_empty());
     let scores = scores
         .map(|(name, score)| (name.to_owned(), (score * 10.0).round() / 10.0))
         .collect();
-    Ok((scores, samples(&moved, sentences, critics)))
+    Ok((scores, samples(&moved, sentences, classifier)))
 }
 
 #[cfg(test)]
@@ -188,6 +228,7 @@ mod tests {
                 to: 0,
                 source: &source,
                 output: corpus_words(output),
+                references: &[],
             }])
         };
         assert_eq!(bleu("the soup was cold and the bread was stale"), 100.0);

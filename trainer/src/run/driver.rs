@@ -2,25 +2,18 @@
 
 use std::sync::atomic::{AtomicBool, Ordering};
 
-use anyhow::{Context, Result, ensure};
-use rand::Rng;
-use rayon::prelude::*;
-use restyle_core::generator::{Generator, T5, T5Config, Weights};
-use restyle_core::rewrite::Proposer;
+use anyhow::{Context, Result};
 
-use super::checkpoint::State;
+use super::checkpoint::{State, sound};
 use super::progress::Progress;
 use super::schedule::Schedule;
-use super::{Clock, RunFolder, Stage, Work, dev};
+use super::{Clock, RunFolder, Stage, Work};
 use crate::config::Config;
-use crate::model::Learner;
 use crate::ranks::Ranks;
-use crate::recipe::{Pair, Refine, random};
+use crate::recipe::{Figures, Recipe};
 
-/// Sentences that each thread proposes for between two looks at the clock.
-const SENTENCES_PER_THREAD: usize = 32;
-/// No working model has a weight near this.
-const RUINED: f32 = 1e9;
+/// How many steps the losses on the progress line are means of.
+const RECENT: usize = 20;
 
 /// Why the loop ended.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -30,41 +23,27 @@ pub enum Ending {
 }
 
 pub struct Driver<'a> {
-    pub recipe: Refine<'a>,
-    pub stages: &'a [Stage],
+    pub recipe: &'a mut dyn Recipe,
     pub config: &'a Config,
-    pub shape: &'a T5Config,
-    pub learner: &'a mut Learner,
     pub ranks: &'a Ranks,
     pub folder: &'a RunFolder,
-    pub state: State,
+    pub state: &'a mut State,
     pub clock: Clock,
     /// Set by Ctrl-C.
     pub interrupted: &'a AtomicBool,
 }
 
-/// A diverging run ruins its weights a step before its loss overflows. They must not replace a good checkpoint.
-fn sound(tensors: Weights) -> Result<Weights> {
-    let is_sound = |values: &[f32]| values.iter().all(|value| value.abs() < RUINED);
-    ensure!(
-        tensors.values().all(|tensor| is_sound(&tensor.values)),
-        "training diverged, and any checkpoint is from before that; try a lower learning rate with --resume"
-    );
-    Ok(tensors)
-}
-
 impl Driver<'_> {
     /// Runs what is left of the stages. Either ending leaves a checkpoint.
     pub fn run(&mut self, display: &mut Progress) -> Result<Ending> {
+        let stages = self.recipe.stages();
         let schedule = Schedule {
-            stages: self.stages,
+            stages: &stages,
             minutes: self.config.minutes,
         };
         let mut saved = self.clock.seconds();
-        let mut generator = None;
-        let mut mean_loss = None;
 
-        while let Some(stage) = self.stages.get(self.state.stage) {
+        while let Some(stage) = stages.get(self.state.stage) {
             let interrupted = self.synchronize()?;
             let State {
                 stage: number,
@@ -72,7 +51,7 @@ impl Driver<'_> {
                 began,
                 seconds,
                 ..
-            } = self.state;
+            } = *self.state;
             if interrupted || seconds - saved >= self.config.checkpoint_seconds {
                 self.save()?;
                 saved = seconds;
@@ -83,24 +62,29 @@ impl Driver<'_> {
 
             let progress = schedule.progress(number, done, began, seconds);
             if progress >= 1.0 {
-                generator = self.end_stage(stage, display)?;
+                let (report, scores) = self.recipe.end_stage(self.state, stage)?;
+                display.say(&format!("{}: {report}", stage.name));
+                self.record(&scores);
+                (self.state.stage, self.state.done) = (number + 1, 0);
                 continue;
             }
-            let status = if stage.work == Work::Learn {
-                let loss = self.learn(self.config.learn.rate * schedule.rate(number, progress))?;
-                let mean = mean_loss.map_or(loss, |mean| 0.95 * mean + 0.05 * loss);
-                mean_loss = Some(mean);
-                format!("{}: step {}, loss {mean:.3}", stage.name, self.state.done)
+            let share = if self.config.learn.decay {
+                schedule.rate(number, progress)
             } else {
-                if stage.work == Work::Propose && generator.is_none() {
-                    generator = Some(self.generator()?);
-                }
-                self.propose(
-                    generator.as_ref().filter(|_| stage.work == Work::Propose),
-                    stage.count,
-                )?;
-                format!("{}: {} sentences", stage.name, self.state.done)
+                1.0
             };
+            let losses = self
+                .recipe
+                .work(self.state, stage, share)
+                .with_context(|| {
+                    format!(
+                        "training stopped at step {} of {}, and any checkpoint is whole",
+                        done + 1,
+                        stage.name
+                    )
+                })?;
+            self.record(&losses);
+            let status = self.status(stage, &losses);
             let seconds_left = self.config.minutes.map(|minutes| 60.0 * minutes - seconds);
             display.update(schedule.overall(number, progress), seconds_left, &status);
         }
@@ -123,108 +107,36 @@ impl Driver<'_> {
 
     fn save(&self) -> Result<()> {
         if self.folder.is_mine() {
-            self.state.save(&sound(self.learner.state()?)?, self.folder)
+            self.state
+                .save(&sound(self.recipe.tensors()?)?, self.folder)
         } else {
             Ok(())
         }
     }
 
-    fn generator(&self) -> Result<T5> {
-        Ok(T5::from_weights(
-            self.shape,
-            &sound(self.learner.weights()?)?,
-        )?)
-    }
-
-    fn learn(&mut self, rate: f32) -> Result<f32> {
-        let State { stage, done, .. } = self.state;
-        let batch = self.recipe.batch(
-            &self.state.pairs,
-            stage,
-            done,
-            self.config.learn.batch * self.ranks.count(),
-        );
-        let dropout_seed = random(!self.config.seed, stage, done).random();
-        let loss = self
-            .learner
-            .step(&batch, rate, dropout_seed)
-            .with_context(|| {
-                format!(
-                    "training stopped at step {} of {}, and any checkpoint is whole",
-                    done + 1,
-                    self.stages[stage].name
-                )
-            })?;
-        self.state.done += 1;
-        Ok(loss)
-    }
-
-    /// Makes pairs for the next few sentences, shared out over ranks and threads.
-    fn propose(&mut self, generator: Option<&T5>, count: Option<usize>) -> Result<()> {
-        let State {
-            stage,
-            done,
-            proposed,
-            ..
-        } = self.state;
-        let threads: usize = self
-            .ranks
-            .gather(rayon::current_num_threads())?
-            .into_iter()
-            .sum();
-        let sentences =
-            (SENTENCES_PER_THREAD * threads).min(count.map_or(usize::MAX, |count| count - done));
-        let bound = |rank: usize| proposed + sentences * rank / self.ranks.count();
-        let (recipe, generator) = (
-            &self.recipe,
-            generator.map(|generator| generator as &dyn Generator),
-        );
-        let mine = (bound(self.ranks.index())..bound(self.ranks.index() + 1)).into_par_iter();
-        let mine: Vec<Pair> = mine
-            .filter_map(|item| recipe.propose(generator, stage, item))
-            .collect();
-        self.state
-            .pairs
-            .extend(self.ranks.gather(mine)?.into_iter().flatten());
-        self.state.done += sentences;
-        self.state.proposed += sentences;
-        Ok(())
-    }
-
-    /// Reports on a stage and moves to the next. Returns the generator, if the report made one.
-    fn end_stage(&mut self, stage: &Stage, display: &Progress) -> Result<Option<T5>> {
-        let (number, done) = (self.state.stage, std::mem::take(&mut self.state.done));
-        self.state.stage += 1;
-        if stage.work != Work::Learn {
-            self.recipe.select(&mut self.state.pairs, number);
-            let kept = self
-                .state
-                .pairs
-                .iter()
-                .filter(|pair| pair.stage == number)
-                .count();
-            display.say(&format!(
-                "{}: kept {kept} pairs from {done} sentences",
-                stage.name
-            ));
-            return Ok(None);
+    fn record(&mut self, figures: &Figures) {
+        // JSON has no way to write any other number.
+        for &(name, value) in figures.iter().filter(|(_, value)| value.is_finite()) {
+            self.state
+                .curves
+                .entry(name.into())
+                .or_default()
+                .push(value);
         }
-        let generator = self.generator()?;
-        let Refine {
-            sentences,
-            critics,
-            vocabulary,
-            ..
-        } = self.recipe;
-        let report = dev::first_answers(
-            Proposer {
-                vocabulary,
-                critics,
-                generator: &generator,
-            },
-            sentences,
-        );
-        display.say(&format!("{}: {done} steps; {report}", stage.name));
-        Ok(Some(generator))
+    }
+
+    fn status(&self, stage: &Stage, losses: &Figures) -> String {
+        let State { done, curves, .. } = &*self.state;
+        if stage.work != Work::Learn {
+            return format!("{}: {done} sentences", stage.name);
+        }
+        let means = losses.iter().filter_map(|(name, _)| {
+            let recent = curves.get(*name)?.rchunks(RECENT).next()?;
+            Some(format!(
+                ", {name} {:.3}",
+                recent.iter().sum::<f32>() / recent.len() as f32
+            ))
+        });
+        format!("{}: step {done}{}", stage.name, means.collect::<String>())
     }
 }

@@ -77,10 +77,9 @@ impl RunFolder {
         self.path.join(name)
     }
 
-    /// The settings that the run was started with, if it got that far.
-    pub fn saved_config(&self) -> Result<Option<Config>> {
-        let path = self.join(CONFIG);
-        path.exists().then(|| Config::read(&path)).transpose()
+    /// The file with the settings that the run was started with, if it got that far.
+    pub fn saved_config(&self) -> Option<PathBuf> {
+        Some(self.join(CONFIG)).filter(|path| path.exists())
     }
 
     pub fn save_config(&self, config: &Config) -> Result<()> {

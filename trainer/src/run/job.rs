@@ -1,4 +1,4 @@
-//! A run from end to end: prepare the model and the critics, drive the stages, write the pack.
+//! A run from end to end: prepare the recipe, drive the stages, write the pack.
 
 use std::path::Path;
 use std::sync::atomic::AtomicBool;
@@ -6,30 +6,26 @@ use std::sync::atomic::AtomicBool;
 use anyhow::Result;
 use candle_core::Device;
 use restyle_core::Card;
-use restyle_core::rank::Critics;
 use restyle_core::rewrite::Parts;
 use restyle_core::text::Conventions;
-use restyle_core::vocabulary::{Pieces, Speller, Vocabulary};
+use restyle_core::vocabulary::Pieces;
 
 use super::checkpoint::State;
 use super::driver::Driver;
 use super::package::write_pack;
 use super::progress::Progress;
-use super::{Clock, Ending, RunFolder};
-use crate::config::Config;
-use crate::corpus::Pile;
-use crate::critics::{self, WordVectors};
-use crate::model::{Base, Learner, LearnerSettings};
+use super::{Clock, Ending, RunFolder, report};
+use crate::config::{Config, RecipeName};
+use crate::corpus::{Corpus, Pile};
+use crate::model::{Base, LearnerSettings, Setup};
 use crate::ranks::Ranks;
-use crate::recipe::{RecipeName, Refine, Sentences, fit_vocabulary, stages};
-
-/// How many swaps toward each style are shown at the start.
-const SWAPS_SHOWN: usize = 6;
+use crate::recipe::{Models, Recipe, Sentences, Trained};
 
 /// What the user asked for.
 pub struct Job {
-    pub recipe: RecipeName,
     pub piles: Vec<Pile>,
+    /// Where the piles came from, if from a corpus.
+    pub corpus: Option<Corpus>,
     pub config: Config,
     pub folder: RunFolder,
     pub device: Device,
@@ -41,11 +37,7 @@ pub struct Job {
 /// A job that is ready for its next stage.
 pub struct Prepared {
     job: Job,
-    sentences: Sentences,
-    base: Base,
-    vocabulary: Vocabulary,
-    critics: Critics,
-    learner: Learner,
+    recipe: Box<dyn Recipe>,
     state: State,
     display: Progress,
 }
@@ -55,13 +47,20 @@ impl Job {
     pub fn prepare(mut self) -> Result<Prepared> {
         let display = Progress::new(self.ranks.index() == 0);
         let mut sentences = Sentences::new(&self.piles, self.config.seed)?;
+        if let Some(corpus) = self
+            .corpus
+            .as_ref()
+            .filter(|_| self.config.recipe != RecipeName::Refine)
+        {
+            sentences.use_dev_of(corpus)?;
+        }
         let start = State::new(&self.piles, &self.config);
         let checkpoint = start.resume(&self.folder)?;
 
         // A download is no part of the time budget.
         let spent = self.clock.seconds();
-        display.say(&format!("loading {}", self.config.base));
-        let mut base = Base::load(&self.config.base)?;
+        let say = |line: &str| display.say(line);
+        let models = Models::load(&self.config, &say)?;
         self.clock = Clock::at(spent);
 
         // No rank may write before all have seen that the folder is free.
@@ -71,75 +70,33 @@ impl Job {
             self.folder.save_config(&self.config)?;
         }
 
-        base.keep_decoder_layers(self.config.model.decoder_layers);
-        let vocabulary = fit_vocabulary(&mut base, &sentences, self.config.model.vocabulary)?;
-        sentences.hide_unspellable(&vocabulary);
-        display.say(&format!(
-            "detect: finding the markers of {} sentences",
-            sentences.count()
-        ));
-        let speller = Speller::new(base.pieces.clone())?;
-        let vectors = WordVectors::new(&speller, &base.weights["shared.weight"]);
-        let critics = critics::fit(&sentences.train, &vectors, self.config.rank.clone())?;
-        show_swaps(&critics, &sentences.styles, &display);
-
         let learn = &self.config.learn;
         let settings = LearnerSettings {
             dropout: learn.dropout,
             weight_decay: learn.weight_decay,
             clip: learn.clip,
             micro_batch: learn.micro_batch,
-            relative_rates: true,
+            relative_rates: learn.relative_rates,
         };
-        let mut learner = Learner::new(
-            &base.config,
-            &base.weights,
+        let setup = Setup {
             settings,
-            &self.device,
-            self.ranks.clone(),
-        )?;
-        base.weights.clear();
+            device: self.device.clone(),
+            ranks: self.ranks.clone(),
+        };
+        let mut recipe = models.prepare(&self.config, sentences, setup, &say)?;
         let mut state = start;
         if let Some((saved, tensors)) = checkpoint {
-            learner.restore(&tensors)?;
+            recipe.restore(&tensors)?;
             display.say("resuming from the checkpoint");
             self.clock = Clock::at(saved.seconds);
             state = saved;
         }
         Ok(Prepared {
             job: self,
-            sentences,
-            base,
-            vocabulary,
-            critics,
-            learner,
+            recipe,
             state,
             display,
         })
-    }
-}
-
-fn show_swaps(critics: &Critics, styles: &[String], display: &Progress) {
-    for (to, style) in styles.iter().enumerate() {
-        let toward = critics
-            .markers
-            .entries()
-            .iter()
-            .filter(|entry| entry.to == to);
-        let swaps = toward.filter_map(|entry| {
-            Some(format!(
-                "{} → {}",
-                entry.words.join(" "),
-                entry.swaps.first()?.0.join(" ")
-            ))
-        });
-        display.say(&match swaps.take(SWAPS_SHOWN).collect::<Vec<_>>().join(", ") {
-            none if none.is_empty() => format!(
-                "warning: found no word that {style} says differently in the same contexts, so the pack will \
-                 change nothing toward it; bring more text, on the same subjects in each style"
-            ),
-            swaps => format!("  toward {style}: {swaps}"),
-        });
     }
 }
 
@@ -148,29 +105,16 @@ impl Prepared {
     pub fn train(self, interrupted: &AtomicBool) -> Result<Ending> {
         let Prepared {
             job,
-            sentences,
-            mut base,
-            vocabulary,
-            critics,
-            mut learner,
-            state,
+            mut recipe,
+            mut state,
             mut display,
         } = self;
-        let config = &job.config;
         let mut driver = Driver {
-            recipe: Refine {
-                sentences: &sentences,
-                critics: &critics,
-                vocabulary: &vocabulary,
-                seed: config.seed,
-            },
-            stages: &stages(config, sentences.count()),
-            config,
-            shape: &base.config,
-            learner: &mut learner,
+            recipe: &mut *recipe,
+            config: &job.config,
             ranks: &job.ranks,
             folder: &job.folder,
-            state,
+            state: &mut state,
             clock: job.clock,
             interrupted,
         };
@@ -180,24 +124,30 @@ impl Prepared {
                 "stopped, and saved a checkpoint; run the same command with --resume to go on",
             );
         } else if job.folder.is_mine() {
-            base.weights = learner.weights()?;
+            let Trained {
+                generators,
+                guide,
+                sentences,
+            } = recipe.finish()?;
             let conventions =
                 |pile: &Pile| Conventions::learn(pile.examples.iter().map(String::as_str));
             let parts = Parts {
-                card: card(&job, &base, &sentences)?,
+                card: card(&job, &generators[0], &sentences)?,
                 pieces: Pieces {
-                    pieces: base.pieces.clone(),
+                    pieces: generators[0].pieces.clone(),
                 },
                 conventions: job.piles.iter().map(conventions).collect(),
-                critics,
+                guide,
             };
-            display.say(&write_pack(
+            let (card, summary) = write_pack(
                 &job.folder,
-                &base,
+                &generators,
                 parts,
-                config.model.bits,
+                job.config.model.bits,
                 &sentences,
-            )?);
+            )?;
+            report::write(&job.folder, &card, &state.curves)?;
+            display.say(&summary);
         }
         Ok(ending)
     }
@@ -211,10 +161,16 @@ fn without_folders(base: &str) -> String {
 }
 
 fn card(job: &Job, base: &Base, sentences: &Sentences) -> Result<Card> {
-    let config = Config {
+    let mut config = Config {
         base: without_folders(&base.name),
         ..job.config.clone()
     };
+    for name in [
+        &mut config.cyclegan.classifier,
+        &mut config.cyclegan.discriminator,
+    ] {
+        *name = without_folders(name);
+    }
     let mut card = Card::default();
     card.name = if config.card.name.is_empty() {
         sentences.styles.join(" ↔ ")
@@ -222,7 +178,7 @@ fn card(job: &Job, base: &Base, sentences: &Sentences) -> Result<Card> {
         config.card.name.clone()
     };
     card.styles = sentences.styles.clone();
-    card.recipe = format!("{:?}", job.recipe).to_lowercase();
+    card.recipe = config.recipe.name();
     card.sentences = sentences
         .styles
         .iter()

@@ -1,15 +1,18 @@
 //! One training run: its folder, its loop over stages, its checkpoints and the pack it ends with.
 
 mod checkpoint;
-mod dev;
+pub mod dev;
 mod driver;
 mod folder;
 mod job;
 mod package;
 mod progress;
+mod report;
 mod schedule;
 
+pub use checkpoint::{State, sound};
 pub use driver::Ending;
 pub use folder::RunFolder;
 pub use job::Job;
-pub use schedule::{Clock, Stage, Work};
+pub use progress::Progress;
+pub use schedule::{Clock, Stage, Work, rate_share};

@@ -1,17 +1,15 @@
-//! Quantizes a trained generator, scores it, and writes the pack.
+//! Quantizes the trained generators, scores them, and writes the pack.
 
 use anyhow::{Context, Result};
-use restyle_core::Pack;
 use restyle_core::pack::{Bits, Reader, Writer};
 use restyle_core::rewrite::Parts;
+use restyle_core::{Card, Pack};
 
 use super::{RunFolder, dev};
+use crate::exchange::{RUN_MODELS, RUN_PACK};
 use crate::model::Base;
 use crate::recipe::Sentences;
 
-const PACK: &str = "model.restyle";
-/// The unquantized generator, as a folder that Hugging Face transformers loads.
-const MODEL: &str = "model";
 /// The size that a pack aims to stay under, less some room for its scores and samples.
 const TARGET_BYTES: usize = 24_950_000;
 const WIDTHS: [(u8, Bits); 4] = [
@@ -26,44 +24,55 @@ fn sealed(mut generator: Writer, parts: &Parts) -> Result<Vec<u8>> {
     Ok(generator.finish()?)
 }
 
-/// Writes `trained` and its pack into the run's folder. Returns a summary for the user.
+/// Writes `trained` and its pack into the run's folder. Returns the pack's card, and a summary for the user.
 pub fn write_pack(
     folder: &RunFolder,
-    trained: &Base,
+    trained: &[Base],
     mut parts: Parts,
     bits: Option<u8>,
     sentences: &Sentences,
-) -> Result<String> {
+) -> Result<(Card, String)> {
     let rest = sealed(Writer::new(), &parts)?.len();
     let suits = |&(number, width): &(u8, Bits)| match bits {
         Some(asked) => number == asked,
-        None => rest + width.generator_size(&trained.weights) <= TARGET_BYTES,
+        None => {
+            rest + trained
+                .iter()
+                .map(|model| width.generator_size(&model.weights))
+                .sum::<usize>()
+                <= TARGET_BYTES
+        }
     };
     let width = WIDTHS
         .into_iter()
         .find(suits)
         .map_or(Bits::Four, |(_, width)| width);
     let mut generator = Writer::new();
-    generator.generator(&trained.config, &trained.weights, width)?;
+    for model in trained {
+        generator.generator(&model.config, &model.weights, width)?;
+    }
 
     let unscored = sealed(generator, &parts)?;
     (parts.card.dev_scores, parts.card.samples) =
-        dev::score_pack(&Pack::from_bytes(&unscored)?, sentences)?;
+        dev::score_pack(&Pack::from_bytes(&unscored)?, &parts.guide, sentences)?;
     let bytes = sealed(Writer::from_pack(&Reader::open(&unscored)?), &parts)?;
-    trained.save(&folder.join(MODEL)).context(
-        "the model was not saved; if the disk is full, free some space and add --resume",
-    )?;
-    folder.write(PACK, &bytes)?;
+    for (model, name) in trained.iter().zip(RUN_MODELS) {
+        model.save(&folder.join(name)).context(
+            "the model was not saved; if the disk is full, free some space and add --resume",
+        )?;
+    }
+    folder.write(RUN_PACK, &bytes)?;
 
     let scores = parts
         .card
         .dev_scores
         .iter()
         .map(|(name, score)| format!("  {name} {score}\n"));
-    let (path, megabytes) = (folder.join(PACK), bytes.len() as f32 / 1e6);
-    Ok(format!(
+    let (path, megabytes) = (folder.join(RUN_PACK), bytes.len() as f32 / 1e6);
+    let summary = format!(
         "scores on held-out sentences:\n{}wrote {} ({megabytes:.1} MB)",
         scores.collect::<String>(),
         path.display()
-    ))
+    );
+    Ok((parts.card, summary))
 }

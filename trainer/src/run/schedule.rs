@@ -2,7 +2,7 @@
 
 use std::time::Instant;
 
-/// The share of all learning over which the rate rises to its peak.
+/// The share of a phase over which the rate rises to its peak.
 const WARM_UP: f64 = 0.03;
 /// The share of its peak that the rate ends at.
 const LAST_RATE: f64 = 0.03;
@@ -27,6 +27,8 @@ pub struct Stage {
     pub count: Option<usize>,
     /// Its part of a time budget.
     pub share: f64,
+    /// The stages of one phase share one rise and fall of the learning rate.
+    pub phase: usize,
 }
 
 /// A run's own time in seconds, which stands still while the run is stopped.
@@ -92,18 +94,24 @@ impl Schedule<'_> {
         self.share_done(stage, progress, |stage| stage.share)
     }
 
-    /// The share of the peak learning rate to use: a short rise, then one linear decay over all learning stages.
+    /// The share of the peak learning rate to use: a short rise, then one linear decay over the learning stages of a phase.
     pub fn rate(&self, stage: usize, progress: f64) -> f32 {
+        let phase = self.stages[stage].phase;
         let length = |stage: &Stage| match (stage.work, stage.count) {
+            _ if stage.phase != phase => 0.0,
             (Work::Learn, Some(count)) if self.minutes.is_none() => count as f64,
             (Work::Learn, _) => stage.share,
             _ => 0.0,
         };
-        let done = self.share_done(stage, progress, length);
-        (done / WARM_UP)
-            .min((1.0 - done) / (1.0 - WARM_UP))
-            .max(LAST_RATE) as f32
+        rate_share(self.share_done(stage, progress, length))
     }
+}
+
+/// The share of the peak learning rate once `done` of a phase is done, from 0 to 1.
+pub fn rate_share(done: f64) -> f32 {
+    (done / WARM_UP)
+        .min((1.0 - done) / (1.0 - WARM_UP))
+        .max(LAST_RATE) as f32
 }
 
 #[cfg(test)]
@@ -116,6 +124,7 @@ mod tests {
             work,
             count,
             share,
+            phase: 0,
         };
         [(Work::Match, 0.2), (Work::Learn, 0.4), (Work::Learn, 0.4)]
             .map(stage)

@@ -20,8 +20,8 @@ pub fn attend(
     pattern: &Arc<Pattern>,
     layer: Sublayer,
 ) -> Result<Tensor> {
-    let (heads, head_width) = (fused.config.num_heads, fused.config.d_kv);
-    let epsilon = fused.config.layer_norm_epsilon;
+    let (heads, head_width) = (layer.config.num_heads, layer.config.d_kv);
+    let epsilon = layer.config.layer_norm_epsilon;
     let norm = fused.parameter(&layer.norm);
     let [to_q, to_k, to_v, to_output] =
         ["q", "k", "v", "o"].map(|part| fused.parameter(&layer.weight(part)));

@@ -74,7 +74,10 @@ impl<Backward: FnOnce(&[f32]) -> Result<InputGradients>> CustomOp1 for Recorded<
     }
 
     fn bwd(&self, input: &Tensor, _: &Tensor, gradient: &Tensor) -> Result<Option<Tensor>> {
-        shaped_like(input, take(&self.backward)?(&values(gradient)?)?.0)
+        shaped_like(
+            input,
+            take(&self.backward)?(&values(&gradient.contiguous()?)?)?.0,
+        )
     }
 }
 
@@ -100,7 +103,7 @@ impl<Backward: FnOnce(&[f32]) -> Result<InputGradients>> CustomOp2 for Recorded<
         _: &Tensor,
         gradient: &Tensor,
     ) -> Result<(Option<Tensor>, Option<Tensor>)> {
-        let gradients = take(&self.backward)?(&values(gradient)?)?;
+        let gradients = take(&self.backward)?(&values(&gradient.contiguous()?)?)?;
         Ok((
             shaped_like(first, gradients.0)?,
             shaped_like(second, gradients.1)?,

@@ -23,12 +23,12 @@ const MOST_FIRING: f32 = 0.25;
 type Backward = Box<dyn FnOnce(&[f32], &[f32]) -> Vec<f32> + Send>;
 
 pub fn feed_forward(fused: &Fused, x: &Tensor, layer: Sublayer) -> Result<Tensor> {
-    let epsilon = fused.config.layer_norm_epsilon;
+    let epsilon = layer.config.layer_norm_epsilon;
     let norm = fused.parameter(&layer.norm);
     let part = |name| fused.parameter(&layer.weight(name));
     let normed = norm.norm(&values(x)?, epsilon);
     let inner = layer.inner.clone();
-    let (mut y, backward) = match fused.config.is_gated() {
+    let (mut y, backward) = match layer.config.is_gated() {
         true => gated(&normed, ["wi_0", "wi_1", "wo"].map(part), inner),
         false => relu(&normed, ["wi", "wo"].map(part), inner),
     };

@@ -5,6 +5,7 @@
 mod attention;
 mod autograd;
 mod feed_forward;
+mod layers;
 mod parameter;
 
 use std::collections::BTreeMap;
@@ -13,35 +14,32 @@ use std::sync::Arc;
 use anyhow::Result;
 use candle_core::{Device, Tensor, Var};
 use rayon::prelude::*;
-use restyle_core::generator::{T5Config, Tensor32, Weights};
+use restyle_core::generator::{Tensor32, Weights};
 
 use self::autograd::{record, values};
 use self::parameter::Parameter;
-use super::backend::{Backend, Slot, Sublayer, Update};
+use super::backend::{Backend, Gelu, Slot, Sublayer, Update};
 use super::batch::Pattern;
 use super::dropout::Dropout;
 use super::kernels::activation::dropped;
-use super::kernels::{adamw, softmax, vector};
-use super::t5;
+use super::kernels::{adamw, vector};
 use crate::ranks::Ranks;
 
 pub struct Fused {
-    config: T5Config,
     parameters: BTreeMap<String, Arc<Parameter>>,
     /// The embedding's stand-in input: candle records only what depends on a variable.
     root: Var,
 }
 
 impl Fused {
-    pub fn new(config: &T5Config, weights: &Weights) -> Result<Self> {
-        let parameters = t5::shapes(config).into_par_iter().map(|(name, _)| {
+    pub fn new(weights: &Weights) -> Result<Self> {
+        let parameters = weights.par_iter().map(|(name, weight)| {
             // Sparse products read the last feed-forward projection a hidden unit at a time.
-            let parameter = Parameter::new(&weights[&name], name.ends_with(".wo.weight"));
-            (name, Arc::new(parameter))
+            let parameter = Parameter::new(weight, name.ends_with(".wo.weight"));
+            (name.clone(), Arc::new(parameter))
         });
         let root = Var::new(0f32, &Device::Cpu)?;
         Ok(Self {
-            config: config.clone(),
             parameters: parameters.collect(),
             root,
         })
@@ -50,11 +48,18 @@ impl Fused {
     fn parameter(&self, name: &str) -> Arc<Parameter> {
         self.parameters[name].clone()
     }
+
+    /// A layer's weight, and its bias if it has one.
+    fn layer(&self, layer: &str) -> (Arc<Parameter>, Option<Arc<Parameter>>) {
+        let bias = self.parameters.get(&format!("{layer}.bias")).cloned();
+        (self.parameter(&format!("{layer}.weight")), bias)
+    }
 }
 
 impl Backend for Fused {
     fn embed(&self, table: &str, ids: &[u32], dropout: Dropout) -> Result<Tensor> {
-        let (table, width) = (self.parameter(table), self.config.d_model);
+        let table = self.parameter(table);
+        let width = table.inputs();
         let starts: Vec<usize> = ids.iter().map(|&id| id as usize * width).collect();
         let mut rows = Vec::with_capacity(ids.len() * width);
         for &start in &starts {
@@ -88,12 +93,8 @@ impl Backend for Fused {
         feed_forward::feed_forward(self, x, layer)
     }
 
-    fn norm(&self, x: &Tensor, weight: &str, dropout: Dropout) -> Result<Tensor> {
-        let (norm, input, epsilon) = (
-            self.parameter(weight),
-            x.clone(),
-            self.config.layer_norm_epsilon,
-        );
+    fn norm(&self, x: &Tensor, weight: &str, epsilon: f32, dropout: Dropout) -> Result<Tensor> {
+        let (norm, input) = (self.parameter(weight), x.clone());
         let y = dropped(&norm.norm(&values(x)?, epsilon), &dropout);
         record((x, None), y, x.shape(), move |gradient| {
             let d_x =
@@ -102,28 +103,59 @@ impl Backend for Fused {
         })
     }
 
-    fn logits(&self, x: &Tensor, head: &str) -> Result<Tensor> {
-        let logits = self.parameter(head).linear(&values(x)?);
-        Ok(Tensor::from_vec(
-            logits,
-            (x.dim(0)?, self.config.vocab_size),
-            &Device::Cpu,
-        )?)
+    fn linear(&self, x: &Tensor, layer: &str) -> Result<Tensor> {
+        layers::linear(&x.contiguous()?, self.layer(layer))
     }
 
-    fn cross_entropy(&self, x: &Tensor, head: &str, targets: &[u32], scale: f32) -> Result<Tensor> {
-        let (head, input) = (self.parameter(head), x.clone());
-        let mut d_logits = head.linear(&values(x)?);
-        let loss = softmax::cross_entropy(&mut d_logits, targets, scale);
-        record((x, None), vec![loss], (), move |gradient| {
-            if gradient[0] != 1.0 {
-                d_logits.iter_mut().for_each(|value| *value *= gradient[0]);
-            }
-            Ok((
-                Some(head.linear_backward(&values(&input)?, &d_logits, None)),
-                None,
-            ))
+    fn layer_norm(&self, x: &Tensor, layer: &str, epsilon: f32) -> Result<Tensor> {
+        layers::layer_norm(x, self.layer(layer), epsilon)
+    }
+
+    fn gelu(&self, x: &Tensor, form: Gelu) -> Result<Tensor> {
+        layers::gelu(x, form)
+    }
+
+    fn dropout(&self, x: &Tensor, dropout: Dropout) -> Result<Tensor> {
+        if dropout.is_off() {
+            return Ok(x.clone());
+        }
+        let y = dropped(&values(x)?, &dropout);
+        record((x, None), y, x.shape(), move |gradient| {
+            Ok((Some(dropped(gradient, &dropout)), None))
         })
+    }
+
+    fn softmax(&self, x: &Tensor) -> Result<Tensor> {
+        layers::softmax(x)
+    }
+
+    fn attention(
+        &self,
+        qkv: [&Tensor; 3],
+        heads: usize,
+        pattern: &Arc<Pattern>,
+        dropout: Dropout,
+    ) -> Result<Tensor> {
+        layers::attention(qkv, heads, pattern.clone(), dropout)
+    }
+
+    fn gru_gates(&self, input: &Tensor, own: &Tensor, state: &Tensor) -> Result<Tensor> {
+        layers::gru_gates(input, own, state)
+    }
+
+    fn blend(&self, shares: &Tensor, table: &str) -> Result<Tensor> {
+        let table = self.parameter(table);
+        let (rows, shape) = (
+            table.blend(&values(shares)?),
+            (shares.dim(0)?, table.inputs()),
+        );
+        record((shares, None), rows, shape, move |gradient| {
+            Ok((Some(table.linear(gradient)), None))
+        })
+    }
+
+    fn cross_entropy(&self, x: &Tensor, head: &str, targets: &[u32]) -> Result<Tensor> {
+        layers::cross_entropy(x, self.layer(head).0, targets)
     }
 
     fn backward(&mut self, loss: &Tensor) -> Result<()> {

@@ -67,6 +67,19 @@ impl Parameter {
         }
     }
 
+    /// A matrix's width.
+    pub fn inputs(&self) -> usize {
+        self.shape[1]
+    }
+
+    /// [rows, out] to [rows, in].
+    pub fn blend(&self, shares: &[f32]) -> Vec<f32> {
+        product(
+            Matrix::new(shares, self.shape[0]),
+            self.matrix(&self.get(Slot::Weight)),
+        )
+    }
+
     /// [rows, in] to [rows, out].
     pub fn linear(&self, x: &[f32]) -> Vec<f32> {
         product(

@@ -1,9 +1,14 @@
 //! Element-wise steps with dropout folded in: residual sums, ReLU and gated GELU.
 
 use rayon::prelude::*;
+use restyle_core::kernels::float::normal;
 
 use super::vector::{TASK_ROWS, exp};
+use crate::model::backend::Gelu;
 use crate::model::dropout::{Dropout, RowMask};
+
+/// Values that one parallel task takes.
+const TASK: usize = 1 << 14;
 
 /// Calls `change` with each row of `values`, the same row of `other`, and the row's mask.
 fn for_rows(
@@ -79,6 +84,26 @@ fn gelu(x: f32) -> (f32, f32) {
     )
 }
 
+pub fn gelu_with_slopes(x: &[f32], form: Gelu) -> (Vec<f32>, Vec<f32>) {
+    vectorized! {
+        fn part(values: &mut [f32], slopes: &mut [f32], form: Gelu) {
+            for (x, slope) in values.iter_mut().zip(slopes) {
+                (*x, *slope) = match form {
+                    Gelu::Tanh => gelu(*x),
+                    Gelu::Exact => {
+                        let (share, density) = normal(*x);
+                        (*x * share, share + *x * density)
+                    }
+                };
+            }
+        }
+    }
+    let (mut values, mut slopes) = (x.to_vec(), vec![0.0; x.len()]);
+    let parts = values.par_chunks_mut(TASK).zip(slopes.par_chunks_mut(TASK));
+    parts.for_each(|(values, slopes)| part(values, slopes, form));
+    (values, slopes)
+}
+
 /// `dropout(gelu(gate) × linear)`.
 pub fn gated_gelu(gate: &[f32], linear: &[f32], dropout: &Dropout) -> Vec<f32> {
     vectorized! {
@@ -103,7 +128,6 @@ pub fn gated_gelu_backward(gate: &mut [f32], linear: &mut [f32], gradient: &[f32
             }
         }
     }
-    const TASK: usize = 1 << 14;
     (
         gate.par_chunks_mut(TASK),
         linear.par_chunks_mut(TASK),

@@ -111,7 +111,7 @@ vectorized! {
                         *score += bias[positions.bucket(query, key) * a.heads + head];
                     }
                 }
-                softmax(row, 1.0);
+                softmax(row);
                 let mask = a.dropout.row(queries.start + query);
                 for (key, (kept, probability)) in kept.iter_mut().zip(row.iter()).enumerate() {
                     *kept = probability * mask.factor(key * a.heads + head);

@@ -37,6 +37,7 @@ pub mod attention;
 mod avx2;
 #[cfg(target_arch = "x86_64")]
 mod avx512;
+pub mod gru;
 pub mod matmul;
 pub mod norm;
 pub mod softmax;

@@ -4,9 +4,9 @@ use rayon::prelude::*;
 
 use super::vector::{exp, total};
 
-/// Turns scores into probabilities times `scale`. Returns the log of the sum of their exponentials.
+/// Turns scores into probabilities. Returns the log of the sum of their exponentials.
 #[inline(always)]
-pub fn softmax(row: &mut [f32], scale: f32) -> f32 {
+pub fn softmax(row: &mut [f32]) -> f32 {
     let larger = |a: f32, b: f32| if a > b { a } else { b };
     let (blocks, rest) = row.as_chunks_mut::<32>();
     let mut most = rest.iter().copied().fold(f32::NEG_INFINITY, larger);
@@ -34,28 +34,35 @@ pub fn softmax(row: &mut [f32], scale: f32) -> f32 {
         sum = total(lanes);
     }
     sum += rest.iter().sum::<f32>();
-    let factor = scale / sum;
+    let factor = 1.0 / sum;
     for value in row {
         *value *= factor;
     }
     most + sum.ln()
 }
 
-/// Returns `scale` times the summed loss of the targets, and leaves its gradient in `logits`.
-pub fn cross_entropy(logits: &mut [f32], targets: &[u32], scale: f32) -> f32 {
+pub fn of_rows(scores: &mut [f32], width: usize) {
+    vectorized! {
+        fn row(scores: &mut [f32]) {
+            softmax(scores);
+        }
+    }
+    scores.par_chunks_mut(width).for_each(row);
+}
+
+/// Returns the loss of each row's target, and leaves its gradient in `logits`.
+pub fn cross_entropy(logits: &mut [f32], targets: &[u32]) -> Vec<f32> {
     let rows = logits.par_chunks_mut(logits.len() / targets.len());
-    let losses: Vec<f32> = rows
-        .zip(targets)
-        .map(|(row, &target)| row_loss(row, target as usize, scale))
-        .collect();
-    losses.iter().sum::<f32>() * scale
+    rows.zip(targets)
+        .map(|(row, &target)| row_loss(row, target as usize))
+        .collect()
 }
 
 vectorized! {
-    fn row_loss(row: &mut [f32], target: usize, scale: f32) -> f32 {
+    fn row_loss(row: &mut [f32], target: usize) -> f32 {
         let logit = row[target];
-        let log_sum = softmax(row, scale);
-        row[target] -= scale;
+        let log_sum = softmax(row);
+        row[target] -= 1.0;
         log_sum - logit
     }
 }

@@ -6,6 +6,7 @@ use serde_json::json;
 
 use super::*;
 use crate::model::Base;
+use crate::model::parameters;
 use crate::model::t5::{self, EMBEDDING, UNTIED_HEAD};
 
 fn tiny() -> Base {
@@ -54,7 +55,7 @@ fn a_config_without_decoder_layers_has_as_many_as_in_the_encoder() {
     let config = T5Config {
         num_layers: 3,
         num_decoder_layers: 3,
-        ..tiny().config
+        ..as_t5(&tiny().config)
     };
     let base = Base::random(config, Vec::new(), 0);
     assert!(
@@ -108,8 +109,8 @@ fn kept_decoder_layers_are_spread_from_first_to_last() {
     ] {
         let (all, mut cut) = (tiny(), tiny());
         cut.keep_decoder_layers(count);
-        t5::check(&cut.config, &cut.weights).unwrap();
-        assert_eq!(cut.weights.len(), t5::shapes(&cut.config).len());
+        parameters::check(&t5::shapes(&as_t5(&cut.config)), &cut.weights).unwrap();
+        assert_eq!(cut.weights.len(), t5::shapes(&as_t5(&cut.config)).len());
         for (new, &old) in kept.iter().enumerate() {
             assert!(cut.weights[&query(new)] == all.weights[&query(old)]);
         }
@@ -120,7 +121,7 @@ fn kept_decoder_layers_are_spread_from_first_to_last() {
 fn kept_tokens_take_their_rows_and_pieces_along() {
     let (all, mut cut) = (tiny(), tiny());
     cut.keep_tokens(&[0, 4, 4, 5]);
-    t5::check(&cut.config, &cut.weights).unwrap();
+    parameters::check(&t5::shapes(&as_t5(&cut.config)), &cut.weights).unwrap();
     assert_eq!(
         cut.pieces
             .iter()
@@ -154,8 +155,30 @@ fn a_pack_loads_with_its_vocabulary_and_nearly_its_weights() {
     assert!(load().is_err());
     fs::write(file.path(), pack.finish().unwrap()).unwrap();
     let base = load().unwrap();
-    assert_eq!((&base.config, base.pieces), (&config, tiny().pieces));
+    assert_eq!((as_t5(&base.config), base.pieces), (config, tiny().pieces));
     for (name, expected) in &weights {
         assert_close(&base.weights[name].values, &expected.values, 0.02, name);
     }
+}
+
+#[test]
+fn a_bart_loads_with_its_tokens_in_a_packs_order_and_survives_saving() {
+    let base = Base::load("../tests/fixtures/models/bart").unwrap();
+    let rows =
+        files::read_weights(Path::new("../tests/fixtures/models/bart/model.safetensors")).unwrap();
+    let pieces: Vec<&str> = base
+        .pieces
+        .iter()
+        .map(|(piece, _)| piece.as_str())
+        .collect();
+    assert_eq!(pieces[..4], ["<s>", "</s>", "<unk>", "<pad>"]);
+    assert!(pieces.contains(&"▁the") && pieces.contains(&"▁"));
+    assert_eq!(
+        base.weights[EMBEDDING].values[32..64],
+        rows["model.shared.weight"].values[64..96]
+    );
+    let again = reload(&base, |_| {}).unwrap();
+    assert!(
+        (again.config, again.weights, again.pieces) == (base.config, base.weights, base.pieces)
+    );
 }

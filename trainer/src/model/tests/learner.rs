@@ -23,7 +23,7 @@ fn train(learner: &mut Learner, batch: &[Example], seeds: std::ops::Range<u64>) 
     for seed in seeds {
         learner.step(batch, 1e-3, seed).unwrap();
     }
-    learner.state().unwrap()
+    learner.parameters.state().unwrap()
 }
 
 #[test]
@@ -62,7 +62,7 @@ fn steps_equal_candles_adamw_on_clipped_gradients() {
     };
     let mut adamw = AdamW::new(vec![expected.clone()], parameters).unwrap();
     for seed in 0..3 {
-        let mut backend = Fused::new(&fixture.config, &learner.weights().unwrap()).unwrap();
+        let mut backend = Fused::new(&learner.weights().unwrap()).unwrap();
         backend
             .backward(&fixture.mean_loss(&backend, Noise::default()))
             .unwrap();
@@ -99,6 +99,7 @@ fn a_restored_learner_goes_on_bit_for_bit_on_any_number_of_threads() {
         for threads in [1, 5] {
             let mut second = learner(&fixture, settings, &Device::Cpu);
             second
+                .parameters
                 .restore(&files::read_weights(file.path()).unwrap())
                 .unwrap();
             let pool = rayon::ThreadPoolBuilder::new()
@@ -192,7 +193,7 @@ fn a_step_that_is_not_finite_changes_nothing() {
 fn bad_batches_and_foreign_states_are_refused() {
     let [mut relu, gated] =
         fixtures().map(|fixture| learner(&fixture, Default::default(), &device()));
-    let before = relu.state().unwrap();
+    let before = relu.parameters.state().unwrap();
     let example = |source| {
         vec![Example {
             source,
@@ -212,12 +213,13 @@ fn bad_batches_and_foreign_states_are_refused() {
         );
     }
     assert!(
-        relu.restore(&gated.state().unwrap())
+        relu.parameters
+            .restore(&gated.parameters.state().unwrap())
             .unwrap_err()
             .to_string()
             .contains("another model")
     );
-    assert!(relu.state().unwrap() == before);
+    assert!(relu.parameters.state().unwrap() == before);
 }
 
 #[test]

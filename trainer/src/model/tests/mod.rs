@@ -1,7 +1,9 @@
 //! Tests of the model, and what they share. With the `cuda` feature they need a GPU, and use it.
 
 mod base;
+mod gru;
 mod learner;
+mod others;
 mod references;
 mod twins;
 
@@ -9,12 +11,14 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use candle_core::Device;
-use restyle_core::generator::{T5Config, Weights};
+use restyle_core::generator::{Architecture, T5Config, Weights};
 
 use super::backend::{Backend, Slot};
+use super::dropout::Noise;
 use super::fused::Fused;
+use super::learner::{Seq2Seq, token_losses};
 use super::plain::Plain;
-use super::t5::{Noise, T5};
+use super::t5::T5;
 use super::{Example, files};
 
 const NOISE: Noise = Noise {
@@ -53,7 +57,7 @@ fn fixtures() -> [Fixture; 2] {
             .cloned()
             .zip(reference.targets.iter().cloned());
         Fixture {
-            config: files::read_config(&folder.join("config.json")).unwrap(),
+            config: as_t5(&files::read_config(&folder.join("config.json")).unwrap()),
             weights: files::read_weights(&folder.join("model.safetensors")).unwrap(),
             batch: pairs
                 .map(|(source, target)| Example { source, target })
@@ -73,21 +77,57 @@ fn device() -> Device {
     }
 }
 
-fn backends(config: &T5Config, weights: &Weights) -> [Box<dyn Backend>; 2] {
+fn backends(weights: &Weights) -> [Box<dyn Backend>; 2] {
     [
-        Box::new(Fused::new(config, weights).unwrap()),
-        Box::new(Plain::new(config, weights, &device()).unwrap()),
+        Box::new(Fused::new(weights).unwrap()),
+        Box::new(Plain::new(weights, &device()).unwrap()),
     ]
 }
 
 impl Fixture {
     fn mean_loss(&self, backend: &dyn Backend, noise: Noise) -> candle_core::Tensor {
-        let tokens: usize = self.batch.iter().map(|example| example.target.len()).sum();
         let model = T5 {
             config: &self.config,
             backend,
         };
-        model.loss(&self.batch, noise, 1.0 / tokens as f32).unwrap()
+        token_losses(&model, backend, &self.batch, noise)
+            .unwrap()
+            .mean_all()
+            .unwrap()
+    }
+
+    fn logits(&self, backend: &dyn Backend, batch: &[Example]) -> Vec<Vec<f32>> {
+        let model = T5 {
+            config: &self.config,
+            backend,
+        };
+        let states = model.states(batch, Noise::default()).unwrap();
+        backend
+            .linear(&states, model.head())
+            .unwrap()
+            .to_vec2()
+            .unwrap()
+    }
+}
+
+fn as_t5(architecture: &Architecture) -> T5Config {
+    match architecture {
+        Architecture::T5(config) => config.clone(),
+        other => panic!("{other:?} is not a T5"),
+    }
+}
+
+/// Without dropout or clipping.
+fn setup() -> super::Setup {
+    let settings = super::LearnerSettings {
+        dropout: 0.0,
+        clip: 0.0,
+        ..Default::default()
+    };
+    super::Setup {
+        settings,
+        device: device(),
+        ranks: crate::ranks::Ranks::single(),
     }
 }
 

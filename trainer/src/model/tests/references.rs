@@ -8,16 +8,8 @@ use super::*;
 #[test]
 fn logits_equal_those_of_transformers() {
     for fixture in fixtures() {
-        for backend in backends(&fixture.config, &fixture.weights) {
-            let model = T5 {
-                config: &fixture.config,
-                backend: &*backend,
-            };
-            let logits = model
-                .logits(&fixture.batch)
-                .unwrap()
-                .to_vec2::<f32>()
-                .unwrap();
+        for backend in backends(&fixture.weights) {
+            let logits = fixture.logits(&*backend, &fixture.batch);
             assert_close(
                 &logits.concat(),
                 &fixture.reference.logits.concat().concat(),
@@ -38,7 +30,7 @@ fn the_loss_and_every_weights_gradient_are_as_large_as_in_transformers() {
                 .keys()
                 .eq(fixture.weights.keys())
         );
-        for mut backend in backends(&fixture.config, &fixture.weights) {
+        for mut backend in backends(&fixture.weights) {
             let loss = fixture.mean_loss(&*backend, Noise::default());
             assert_close(
                 &[loss.to_scalar().unwrap()],
@@ -58,7 +50,7 @@ fn the_loss_and_every_weights_gradient_are_as_large_as_in_transformers() {
 #[test]
 fn gradients_equal_finite_differences_under_dropout() {
     for fixture in fixtures() {
-        let mut backend = Fused::new(&fixture.config, &fixture.weights).unwrap();
+        let mut backend = Fused::new(&fixture.weights).unwrap();
         backend
             .backward(&fixture.mean_loss(&backend, NOISE))
             .unwrap();
@@ -125,12 +117,7 @@ fn candle_transformers_agrees_on_a_short_line() {
         .to_vec2::<f32>()
         .unwrap();
 
-    let backend = &Fused::new(&fixture.config, &fixture.weights).unwrap();
-    let ours = T5 {
-        config: &fixture.config,
-        backend,
-    }
-    .logits(std::slice::from_ref(example))
-    .unwrap();
-    assert_close(&ours.to_vec2::<f32>().unwrap()[2], &last[0], 2e-5, "logits");
+    let backend = &Fused::new(&fixture.weights).unwrap();
+    let ours = fixture.logits(backend, std::slice::from_ref(example));
+    assert_close(&ours[2], &last[0], 2e-5, "logits");
 }

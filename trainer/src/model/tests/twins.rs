@@ -8,9 +8,10 @@ use rand_chacha::ChaCha8Rng;
 
 use super::*;
 use crate::model::Base;
-use crate::model::backend::Update;
+use crate::model::backend::{Gelu, Update};
 use crate::model::batch::{Lines, Pattern};
 use crate::model::dropout::Sites;
+use crate::model::parameters::{biased, untrained};
 use crate::model::t5::{EMBEDDING, position_bias, sublayer};
 
 /// Sizes that leave a remainder after every kernel's blocks.
@@ -59,11 +60,11 @@ fn assert_twins(
     base: &Base,
     op: impl Fn(&dyn Backend, &Tensor, &Tensor, &Sites) -> anyhow::Result<Tensor>,
 ) {
-    let [fused, plain] = backends(&base.config, &base.weights);
+    let [fused, plain] = backends(&base.weights);
     let [actual, expected] =
         [(fused, Device::Cpu), (plain, device())].map(|(mut backend, device)| {
             let inputs = [QUERIES, KEYS].map(|lengths| {
-                let shape = [lines(lengths).ids.len(), base.config.d_model];
+                let shape = [lines(lengths).ids.len(), as_t5(&base.config).d_model];
                 Var::from_tensor(&random(&shape, lengths[0].into(), &device)).unwrap()
             });
             let run = |backend: &dyn Backend| {
@@ -111,7 +112,7 @@ fn embedding() {
 #[test]
 fn norm() {
     assert_twins(&model("relu"), |b, x, _, sites| {
-        b.norm(x, "encoder.final_layer_norm.weight", sites.next())
+        b.norm(x, "encoder.final_layer_norm.weight", 1e-6, sites.next())
     });
 }
 
@@ -123,14 +124,14 @@ fn self_attention_both_ways_and_causal() {
             &lines(QUERIES),
             causal,
             position_bias(stack),
-            &base.config,
+            &as_t5(&base.config),
         ));
         assert_twins(&base, |b, x, _, sites| {
             b.attend(
                 x,
                 None,
                 &pattern,
-                sublayer(stack, 0, 0, "SelfAttention", sites),
+                sublayer(&as_t5(&base.config), stack, 0, 0, "SelfAttention", sites),
             )
         });
     }
@@ -138,13 +139,21 @@ fn self_attention_both_ways_and_causal() {
 
 #[test]
 fn cross_attention() {
+    let base = model("relu");
     let pattern = Arc::new(Pattern::across(&lines(QUERIES), &lines(KEYS)));
-    assert_twins(&model("relu"), |b, x, memory, sites| {
+    assert_twins(&base, |b, x, memory, sites| {
         b.attend(
             x,
             Some(memory),
             &pattern,
-            sublayer("decoder", 0, 1, "EncDecAttention", sites),
+            sublayer(
+                &as_t5(&base.config),
+                "decoder",
+                0,
+                1,
+                "EncDecAttention",
+                sites,
+            ),
         )
     });
 }
@@ -160,7 +169,17 @@ fn feed_forward_dense_sparse_and_gated() {
     up.values.iter_mut().for_each(|value| *value -= 0.03);
     for base in [model("relu"), sparse, model("gated-gelu")] {
         assert_twins(&base, |b, x, _, sites| {
-            b.feed_forward(x, sublayer("encoder", 0, 1, "DenseReluDense", sites))
+            b.feed_forward(
+                x,
+                sublayer(
+                    &as_t5(&base.config),
+                    "encoder",
+                    0,
+                    1,
+                    "DenseReluDense",
+                    sites,
+                ),
+            )
         });
     }
 }
@@ -168,7 +187,65 @@ fn feed_forward_dense_sparse_and_gated() {
 #[test]
 fn cross_entropy() {
     assert_twins(&model("relu"), |b, x, _, _| {
-        b.cross_entropy(x, EMBEDDING, &lines(QUERIES).ids, 0.1)
+        b.cross_entropy(x, "shared", &lines(QUERIES).ids)
+    });
+}
+
+/// The same model, with the layers `norm`, `gates` and `own`.
+fn with_small_layers() -> Base {
+    let shapes = [
+        biased("norm", &[70]),
+        biased("gates", &[210, 70]),
+        biased("own", &[210, 70]),
+    ]
+    .concat();
+    let (mut base, mut rng) = (model("relu"), ChaCha8Rng::seed_from_u64(2));
+    base.weights.extend(untrained(&shapes, &mut rng));
+    for (name, _) in shapes {
+        base.weights
+            .get_mut(&name)
+            .unwrap()
+            .values
+            .iter_mut()
+            .for_each(|value| *value += rng.random_range(-0.1..0.1));
+    }
+    base
+}
+
+#[test]
+fn linear_layers_norms_and_both_gelus() {
+    for form in [Gelu::Exact, Gelu::Tanh] {
+        assert_twins(&with_small_layers(), |b, x, _, sites| {
+            let y = b.linear(&b.layer_norm(x, "norm", 1e-5)?, "gates")?;
+            b.dropout(&b.gelu(&y, form)?, sites.next())
+        });
+    }
+}
+
+#[test]
+fn scaled_attention() {
+    let pattern = Arc::new(Pattern::across(&lines(QUERIES), &lines(KEYS)));
+    assert_twins(&with_small_layers(), |b, x, memory, sites| {
+        b.attention(
+            [x, &b.layer_norm(memory, "norm", 1e-5)?, memory],
+            2,
+            &pattern,
+            sites.next(),
+        )
+    });
+}
+
+#[test]
+fn gru_gates() {
+    assert_twins(&with_small_layers(), |b, x, _, _| {
+        b.gru_gates(&b.linear(&x.sqr()?, "gates")?, &b.linear(x, "own")?, x)
+    });
+}
+
+#[test]
+fn soft_sampling() {
+    assert_twins(&with_small_layers(), |b, x, _, _| {
+        b.blend(&b.softmax(&b.linear(x, "gates")?)?, "own.weight")
     });
 }
 
@@ -181,7 +258,7 @@ fn whole_model_with_clipped_updates() {
         decay: 0.99,
     };
     for fixture in fixtures() {
-        let [fused, plain] = backends(&fixture.config, &fixture.weights).map(|mut backend| {
+        let [fused, plain] = backends(&fixture.weights).map(|mut backend| {
             let mut norms = Vec::new();
             for _ in 0..2 {
                 backend

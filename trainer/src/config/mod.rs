@@ -1,15 +1,52 @@
 //! The settings of a training run, as `--config` gives them.
 
+mod papers;
+
 use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
 use restyle_core::rank::RankWeights;
 use serde::{Deserialize, Serialize};
 
+pub use self::papers::{Cycle, CycleGanConfig, DetectConfig, DmgConfig};
+
+/// The recipes that `--recipe` offers.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, clap::ValueEnum)]
+#[serde(rename_all = "lowercase")]
+pub enum RecipeName {
+    /// Detect markers, learn to fill them in, then learn from its own best rewrites
+    #[default]
+    Refine,
+    /// La Quatra, Gallipoli and Cagliero's cycle-consistent adversarial networks
+    Cyclegan,
+    /// Qian et al.'s detection, matching and generation
+    Dmg,
+}
+
+impl RecipeName {
+    pub fn name(self) -> String {
+        format!("{self:?}").to_lowercase()
+    }
+}
+
+/// Which words `refine` masks.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum DetectorChoice {
+    /// Whichever of the others does better on the held-out sentences.
+    #[default]
+    Auto,
+    /// Its own markers and classifier.
+    Markers,
+    /// The detector of `[detect]`.
+    Joint,
+}
+
 /// Every setting has a default, so a config names only what it changes.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct Config {
+    pub recipe: RecipeName,
     /// A hub name, a folder or a pack.
     pub base: String,
     pub seed: u64,
@@ -22,6 +59,9 @@ pub struct Config {
     pub learn: LearnConfig,
     pub steps: StepsConfig,
     pub rank: RankWeights,
+    pub detect: DetectConfig,
+    pub cyclegan: CycleGanConfig,
+    pub dmg: DmgConfig,
 }
 
 /// What the pack says about itself.
@@ -42,6 +82,7 @@ pub struct ModelConfig {
     pub vocabulary: usize,
     /// Bits for each weight in the pack; by default the most that keep it under 25 MB.
     pub bits: Option<u8>,
+    pub detector: DetectorChoice,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -57,9 +98,13 @@ pub struct LearnConfig {
     pub weight_decay: f32,
     /// The longest gradient.
     pub clip: f32,
+    /// Whether the rate rises and then falls in a line, or stays at its peak.
+    pub decay: bool,
+    /// Whether each of a pretrained generator's weights learns in proportion to its size.
+    pub relative_rates: bool,
 }
 
-/// How long each stage runs. A count left out follows `minutes`, or else the size of the piles.
+/// How long each stage of `refine` runs. A count left out follows `minutes`, or else the size of the piles.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct StepsConfig {
@@ -77,6 +122,7 @@ pub struct StepsConfig {
 impl Default for Config {
     fn default() -> Self {
         Self {
+            recipe: RecipeName::Refine,
             base: "google-t5/t5-small".into(),
             seed: 0,
             minutes: None,
@@ -86,6 +132,9 @@ impl Default for Config {
             learn: LearnConfig::default(),
             steps: StepsConfig::default(),
             rank: RankWeights::default(),
+            detect: DetectConfig::default(),
+            cyclegan: CycleGanConfig::default(),
+            dmg: DmgConfig::default(),
         }
     }
 }
@@ -96,6 +145,7 @@ impl Default for ModelConfig {
             decoder_layers: 2,
             vocabulary: 8000,
             bits: None,
+            detector: DetectorChoice::Auto,
         }
     }
 }
@@ -109,6 +159,8 @@ impl Default for LearnConfig {
             dropout: 0.05,
             weight_decay: 0.01,
             clip: 1.0,
+            decay: true,
+            relative_rates: true,
         }
     }
 }
@@ -126,14 +178,66 @@ impl Default for StepsConfig {
 }
 
 impl Config {
-    pub fn read(path: &Path) -> Result<Config> {
-        let text = std::fs::read_to_string(path)
-            .with_context(|| format!("cannot read the config {}", path.display()))?;
-        toml::from_str(&text).with_context(|| format!("{} is not a valid config", path.display()))
+    /// What a recipe runs with where no config says otherwise: settings that a CPU can finish.
+    pub fn defaults(recipe: RecipeName) -> Config {
+        let mut config = Config {
+            recipe,
+            ..Config::default()
+        };
+        let Config { model, learn, .. } = &mut config;
+        match recipe {
+            RecipeName::Refine => {}
+            RecipeName::Cyclegan => {
+                (learn.rate, learn.dropout) = (2e-4, 0.0);
+                // A checkpoint takes 1.5 GB.
+                config.checkpoint_seconds = 900.0;
+            }
+            RecipeName::Dmg => {
+                (
+                    model.vocabulary,
+                    learn.batch,
+                    learn.rate,
+                    learn.weight_decay,
+                ) = (4000, 64, 2e-3, 0.0)
+            }
+        }
+        config
     }
 
+    /// The file's settings over the defaults of `recipe`, or else of the recipe that it names.
+    pub fn read(path: &Path, recipe: Option<RecipeName>) -> Result<Config> {
+        let text = std::fs::read_to_string(path)
+            .with_context(|| format!("cannot read the config {}", path.display()))?;
+        let named: Config = toml::from_str(&text)
+            .with_context(|| format!("{} is not a valid config", path.display()))?;
+        let recipe = recipe.unwrap_or(named.recipe);
+        let mut settings = toml::Table::try_from(Config::defaults(recipe))?;
+        for (key, value) in text.parse::<toml::Table>()? {
+            match (settings.get_mut(&key), value) {
+                (Some(toml::Value::Table(defaults)), toml::Value::Table(given)) => {
+                    defaults.extend(given)
+                }
+                (_, value) => _ = settings.insert(key, value),
+            }
+        }
+        Ok(Config {
+            recipe,
+            ..settings.try_into()?
+        })
+    }
+
+    /// Without the tables of other recipes.
     pub fn to_toml(&self) -> Result<String> {
-        Ok(toml::to_string(self)?)
+        let unused: &[&str] = match self.recipe {
+            RecipeName::Refine => &["[cyclegan]", "[dmg]"],
+            RecipeName::Cyclegan => &["[steps]", "[rank]", "[dmg]"],
+            RecipeName::Dmg => &["[steps]", "[rank]", "[cyclegan]"],
+        };
+        let text = toml::to_string(self)?;
+        let tables = text.split_inclusive("\n\n");
+        Ok(tables
+            .filter(|table| !unused.iter().any(|head| table.starts_with(head)))
+            .collect())
     }
 
     /// Refuses settings that no run could use.
@@ -190,6 +294,8 @@ impl Config {
             weights.iter().all(|weight| weight.is_finite()),
             "every rank setting must be a finite number"
         );
-        Ok(())
+        self.detect.check()?;
+        self.cyclegan.check()?;
+        self.dmg.check()
     }
 }

@@ -1,4 +1,4 @@
-//! The `refine` recipe: swap markers for a start, then learn from the generator's own best rewrites, round by round.
+//! The stages of `refine`, the pairs that they propose, and the examples made from those.
 
 use rand::Rng;
 use rand::seq::IndexedRandom;
@@ -9,12 +9,13 @@ use restyle_core::rewrite::{Proposer, swap_candidates};
 use restyle_core::text::NAME;
 use restyle_core::vocabulary::Vocabulary;
 
+use super::Pair;
 use super::masks::masked;
 use super::pairs::keep_best;
-use super::{Pair, Sentences, random};
 use crate::config::Config;
 use crate::critics::Words;
 use crate::model::Example;
+use crate::recipe::{Sentences, random};
 use crate::run::{Stage, Work};
 
 /// The stage counts for piles of `FULL_SIZE` sentences or more: matches, infill steps, proposals and steps a round.
@@ -67,6 +68,7 @@ pub fn stages(config: &Config, sentences: usize) -> Vec<Stage> {
         work,
         count,
         share,
+        phase: 0,
     };
 
     let mut stages = vec![
@@ -96,19 +98,14 @@ pub fn stages(config: &Config, sentences: usize) -> Vec<Stage> {
     stages
 }
 
-pub struct Refine<'a> {
+pub struct Lessons<'a> {
     pub sentences: &'a Sentences,
     pub critics: &'a Critics,
     pub vocabulary: &'a Vocabulary,
     pub seed: u64,
 }
 
-impl Refine<'_> {
-    fn other_style(&self, style: StyleId, random: &mut impl Rng) -> StyleId {
-        let styles = self.sentences.styles.len();
-        (style + random.random_range(1..styles)) % styles
-    }
-
+impl Lessons<'_> {
     /// The best rewrite of the run's `item`th sentence, if it needs one and one is whole.
     /// Without a generator, only swaps are tried.
     pub fn propose(
@@ -117,7 +114,7 @@ impl Refine<'_> {
         stage: usize,
         item: usize,
     ) -> Option<Pair> {
-        let Refine {
+        let Lessons {
             sentences,
             critics,
             vocabulary,
@@ -127,7 +124,11 @@ impl Refine<'_> {
         let from = item % sentences.styles.len();
         let pile = &sentences.train[from];
         let words = &pile[item / sentences.styles.len() % pile.len()];
-        let judge = Judge::new(critics, words, self.other_style(from, &mut random));
+        let judge = Judge::new(
+            critics,
+            words,
+            self.sentences.other_style(from, &mut random),
+        );
         if judge.need() < STYLED {
             return None;
         }
@@ -192,9 +193,12 @@ impl Refine<'_> {
             };
         }
         let style = random.random_range(0..self.sentences.styles.len());
-        let pile = &self.sentences.train[style];
-        let words = &pile[random.random_range(0..pile.len())];
-        let judge = Judge::new(self.critics, words, self.other_style(style, random));
+        let words = self.sentences.draw(style, random);
+        let judge = Judge::new(
+            self.critics,
+            words,
+            self.sentences.other_style(style, random),
+        );
         if draw >= mix.unchanged {
             return (masked(&judge, random), words.clone(), style);
         }
