@@ -26,6 +26,7 @@ fn tiny_run(scratch: &Scratch) -> Base {
     };
     let model = Base::random(config, pieces, 0);
     let mut pack = Writer::from_pack(&shipped);
+    pack.remove_generators();
     pack.generator(&model.config, &model.weights, Bits::Eight)
         .unwrap();
     pack.bytes("extra", "not-yet-invented", vec![1, 2, 3]);

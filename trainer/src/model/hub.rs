@@ -56,7 +56,7 @@ fn download(name: &str, file: &str) -> Result<PathBuf> {
         ),
         Err(error) => Err(error).context(format!(
             "{file} could not be downloaded from the Hugging Face hub; check the name and the network \
-             (a private model needs HF_TOKEN), or name a folder with {CONFIG}, {TOKENIZER} and {WEIGHTS}"
+             (a private model needs HF_TOKEN), or in its place, as with `--base`, name a folder with {CONFIG}, {TOKENIZER} and {WEIGHTS}"
         )),
     }
 }

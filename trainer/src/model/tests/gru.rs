@@ -88,7 +88,7 @@ fn both_losses_reach_every_weight_with_the_right_gradient() {
         let weights = gru.parameters.weights().unwrap();
         for name in weights.keys() {
             let slope = gradient(&*gru.parameters.backend, name);
-            let [low, high] = [-0.01, 0.01].map(|step: f32| {
+            let mut loss_at = |step: f32| {
                 let mut moved = weights.clone();
                 let values = moved.get_mut(name).unwrap().values.iter_mut();
                 values
@@ -96,11 +96,15 @@ fn both_losses_reach_every_weight_with_the_right_gradient() {
                     .for_each(|(value, part)| *value += step * part / length(&slope));
                 gru.parameters.set_weights(&moved).unwrap();
                 loss(&mut gru, 0.0)
-            });
-            let (found, expected) = (length(&slope), (high - low) / 0.02);
+            };
+            // A long step may cross a change of the likeliest token, and a short one drown in rounding.
+            let expected = [0.01, 0.003, 0.001, 0.0003]
+                .map(|step| (loss_at(step) - loss_at(-step)) / (2.0 * step));
+            let found = length(&slope);
+            let agrees = |expected: &f32| (found - expected).abs() < 0.05 * found + 5e-5;
             assert!(
-                found > 0.0 && (found - expected).abs() < 0.05 * found + 5e-5,
-                "{name}: {found}, not {expected}"
+                found > 0.0 && expected.iter().any(agrees),
+                "{name}: {found}, not {expected:?}"
             );
         }
     }

@@ -227,7 +227,7 @@ fn scaled_attention() {
     let pattern = Arc::new(Pattern::across(&lines(QUERIES), &lines(KEYS)));
     assert_twins(&with_small_layers(), |b, x, memory, sites| {
         b.attention(
-            [x, &b.layer_norm(memory, "norm", 1e-5)?, memory],
+            [x, memory, &b.layer_norm(memory, "norm", 1e-5)?],
             2,
             &pattern,
             sites.next(),
