@@ -49,6 +49,14 @@ impl Fused {
         self.parameters[name].clone()
     }
 
+    /// `x`, made to depend on a variable if it is a constant, so that a layer on it still learns.
+    fn recorded(&self, x: &Tensor) -> Result<Tensor> {
+        Ok(match x.track_op() {
+            true => x.contiguous()?,
+            false => x.broadcast_add(&self.root)?,
+        })
+    }
+
     /// A layer's weight, and its bias if it has one.
     fn layer(&self, layer: &str) -> (Arc<Parameter>, Option<Arc<Parameter>>) {
         let bias = self.parameters.get(&format!("{layer}.bias")).cloned();
@@ -104,11 +112,11 @@ impl Backend for Fused {
     }
 
     fn linear(&self, x: &Tensor, layer: &str) -> Result<Tensor> {
-        layers::linear(&x.contiguous()?, self.layer(layer))
+        layers::linear(&self.recorded(x)?, self.layer(layer))
     }
 
     fn layer_norm(&self, x: &Tensor, layer: &str, epsilon: f32) -> Result<Tensor> {
-        layers::layer_norm(x, self.layer(layer), epsilon)
+        layers::layer_norm(&self.recorded(x)?, self.layer(layer), epsilon)
     }
 
     fn gelu(&self, x: &Tensor, form: Gelu) -> Result<Tensor> {
