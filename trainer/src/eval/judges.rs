@@ -1,5 +1,5 @@
-//! The models that judge style and fluency. They learn from the corpus's training split, and share
-//! no weights or random numbers with anything that guided a generator.
+//! The models that judge style and fluency. They learn from the corpus's training split, apart
+//! from anything that guided a generator.
 
 use std::cell::OnceCell;
 use std::fs;
