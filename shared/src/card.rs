@@ -11,8 +11,10 @@ use serde::{Deserialize, Serialize};
 pub struct Card {
     /// A short title.
     pub name: String,
-    /// The styles it can write. Per-style scores elsewhere follow this order.
+    /// The styles it knows. Per-style scores elsewhere follow this order.
     pub styles: Vec<String>,
+    /// The rewrites it offers. If none is listed, it offers every style to every other.
+    pub directions: Vec<Direction>,
     /// The training recipe, such as `refine`.
     pub recipe: String,
     /// The model that training started from.
@@ -29,6 +31,47 @@ pub struct Card {
     pub dev_scores: BTreeMap<String, f32>,
     /// Rewrites of held-out sentences.
     pub samples: Vec<Sample>,
+    /// Held-out sentences that it left in their style, wholly or in part.
+    pub failures: Vec<Sample>,
+}
+
+impl Card {
+    /// The styles it can write.
+    pub fn targets(&self) -> impl Iterator<Item = &String> {
+        let is_target = |style: &&String| {
+            self.directions.is_empty() || self.directions.iter().any(|way| way.to == **style)
+        };
+        self.styles.iter().filter(is_target)
+    }
+}
+
+/// A rewrite that a pack offers.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Direction {
+    /// The style it changes.
+    pub from: String,
+    /// The style it writes.
+    pub to: String,
+    /// How many paired sentences it learned from; 0 if it learned from unpaired piles alone.
+    pub pairs: usize,
+}
+
+impl Direction {
+    #[doc(hidden)]
+    pub fn new(from: String, to: String, pairs: usize) -> Self {
+        Self { from, to, pairs }
+    }
+}
+
+impl std::fmt::Display for Direction {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {
+        write!(formatter, "{} → {}", self.from, self.to)?;
+        match self.pairs {
+            0 => write!(formatter, " (unpaired)"),
+            pairs => write!(formatter, " ({pairs} pairs)"),
+        }
+    }
 }
 
 /// One sentence before and after a rewrite.

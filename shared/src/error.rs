@@ -17,11 +17,11 @@ pub enum Error {
         limit: usize,
     },
     /// The pack cannot write the style asked for.
-    #[error("the pack has no style {style:?}; choose one of: {}", known.join(", "))]
+    #[error("the pack has no style {style:?} to write; choose one of: {}", known.join(", "))]
     UnknownStyle {
         /// The style asked for.
         style: String,
-        /// The pack's styles.
+        /// The styles that the pack can write.
         known: Vec<String>,
     },
 }

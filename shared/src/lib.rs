@@ -23,7 +23,7 @@ pub mod text;
 #[doc(hidden)]
 pub mod vocabulary;
 
-pub use card::{Card, Sample};
+pub use card::{Card, Direction, Sample};
 pub use edit::Edit;
 pub use error::Error;
 pub use pack::MAX_PACK_BYTES;

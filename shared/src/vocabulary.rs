@@ -1,5 +1,7 @@
 //! Turns normalized words into the generator's tokens, and back.
 
+use std::sync::Arc;
+
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 use tokenizers::Model;
@@ -79,9 +81,9 @@ impl Speller {
 }
 
 /// A pack's tokens: word pieces, placeholders and one token for each style.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Vocabulary {
-    speller: Speller,
+    speller: Arc<Speller>,
     reserved: FxHashMap<&'static str, u32>,
     styles: Vec<u32>,
 }
@@ -102,8 +104,16 @@ impl Vocabulary {
                 .iter()
                 .map(|style| token(&style_piece(style)))
                 .collect::<Result<_, _>>()?,
-            speller,
+            speller: speller.into(),
         })
+    }
+
+    /// The same tokens, with only these styles, numbered in this order.
+    pub fn of_styles(&self, styles: &[StyleId]) -> Vocabulary {
+        Vocabulary {
+            styles: styles.iter().map(|&style| self.styles[style]).collect(),
+            ..self.clone()
+        }
     }
 
     /// How many tokens there are.

@@ -6,7 +6,8 @@ use std::path::Path;
 
 use anyhow::{Context, Result, anyhow, ensure};
 use restyle_core::pack::MAX_PACK_BYTES;
-use restyle_core::{Error, Pack};
+use restyle_core::{Card, Error, Pack};
+use safetensors::SafeTensors;
 
 /// The bytes of each pack in `static/`.
 pub static SHIPPED: &[&[u8]] = include!(concat!(env!("OUT_DIR"), "/shipped.rs"));
@@ -27,24 +28,34 @@ pub fn open(path: &Path) -> Result<Pack> {
     read().with_context(|| path.display().to_string())
 }
 
-/// The packs in this binary, each opened when it is reached.
-pub fn shipped() -> Result<impl Iterator<Item = Result<Pack>>> {
+fn shipped_bytes() -> Result<&'static [&'static [u8]]> {
     ensure!(
         !SHIPPED.is_empty(),
         "this build of restyle holds no packs; name a .restyle file, or build with the `shipped` feature"
     );
-    Ok(SHIPPED.iter().map(|bytes| Ok(Pack::from_bytes(bytes)?)))
+    Ok(SHIPPED)
 }
 
-/// The first pack in this binary that can write `style`.
+/// The packs in this binary, each opened when it is reached.
+pub fn shipped() -> Result<impl Iterator<Item = Result<Pack>>> {
+    Ok(shipped_bytes()?
+        .iter()
+        .map(|bytes| Ok(Pack::from_bytes(bytes)?)))
+}
+
+/// The first pack in this binary that can write `style`. Of the others, only the cards are read.
 pub fn shipped_with(style: &str) -> Result<Pack> {
     let mut known = Vec::new();
-    for pack in shipped()? {
-        let pack = pack?;
-        if pack.rewriter(style).is_ok() {
-            return Ok(pack);
+    for bytes in shipped_bytes()? {
+        let card: Card =
+            serde_json::from_slice(SafeTensors::deserialize(bytes)?.tensor("card")?.data())?;
+        if card
+            .targets()
+            .any(|target| target.to_lowercase() == style.to_lowercase())
+        {
+            return Ok(Pack::from_bytes(bytes)?);
         }
-        known.extend_from_slice(&pack.card().styles);
+        known.extend(card.targets().cloned());
     }
     Err(anyhow!(
         "no shipped pack has the style {style:?}; choose one of: {}, or name a pack of your own with --pack",

@@ -3,8 +3,10 @@
 /** A pack's styles and provenance. Every string is its author's text: show it as text, never as markup. */
 export interface Card {
   name: string;
-  /** The styles it can write. Per-style scores follow this order. */
+  /** The styles it knows. Per-style scores follow this order. */
   styles: string[];
+  /** The rewrites it offers, each with its number of paired sentences. If none is listed, every style to every other. */
+  directions: { from: string; to: string; pairs: number }[];
   recipe: string;
   base_model: string;
   /** Credit for the training data. */
@@ -17,6 +19,8 @@ export interface Card {
   /** Figures on held-out sentences, from 0 to 100. */
   dev_scores: Record<string, number>;
   samples: { to: string; before: string; after: string }[];
+  /** Held-out sentences that it left in their style, wholly or in part. */
+  failures: { to: string; before: string; after: string }[];
 }
 
 export interface Span {
@@ -58,7 +62,7 @@ export interface Transfer {
 }
 
 export interface TransferOptions {
-  /** One of the card's styles. */
+  /** A style that the card's directions lead to. */
   to: string;
   /** From 0, the lightest touch, to 1, a full rewrite. The default is 0.5. */
   strength?: number;

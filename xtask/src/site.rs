@@ -61,6 +61,11 @@ fn add_pack(pack: &Path, site: &Path) -> Result<Value> {
     let bytes = fs::read(pack)?;
     let card: Value =
         serde_json::from_slice(SafeTensors::deserialize(&bytes)?.tensor("card")?.data())?;
+    let is_target = |style: &&Value| match card["directions"].as_array() {
+        Some(ways) => ways.iter().any(|way| way["to"] == **style),
+        None => true,
+    };
+    let targets: Vec<&Value> = card["styles"].as_array().into_iter().flatten().filter(is_target).collect();
     let file = pack.file_name().unwrap_or_default().to_string_lossy();
     fs::write(site.join(&*file), &bytes)?;
     Ok(json!({
@@ -68,7 +73,7 @@ fn add_pack(pack: &Path, site: &Path) -> Result<Value> {
         "sha256": format!("{:x}", Sha256::digest(&bytes)),
         "bytes": bytes.len(),
         "name": card["name"],
-        "styles": card["styles"],
+        "styles": targets,
     }))
 }
 

@@ -9,7 +9,7 @@ use super::{Key, StyleId, keys, ngrams};
 use crate::Error;
 
 /// The most words in a marker or a swap.
-const LONGEST: usize = 3;
+pub const LONGEST_PHRASE: usize = 3;
 /// The most swaps that a marker may list.
 const MOST_SWAPS: usize = 32;
 
@@ -31,7 +31,7 @@ pub struct MarkerEntry {
     pub swaps: Vec<Swap>,
 }
 
-/// Words that stand in a marker's contexts in the other style, and how well, where the best has 1.
+/// The words, if any, that stand in a marker's contexts in the other style, and how well, where the best has 1.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Swap(pub Vec<String>, pub f32);
 
@@ -76,7 +76,7 @@ fn raise<K: Eq + std::hash::Hash>(map: &mut FxHashMap<K, f32>, key: K, value: f3
 impl MarkerEntry {
     fn is_sound(&self, styles: usize) -> bool {
         let is_share = |value: f32| (0.0..=1.0).contains(&value);
-        let is_phrase = |words: &[String]| (1..=LONGEST).contains(&words.len());
+        let is_phrase = |words: &[String]| (1..=LONGEST_PHRASE).contains(&words.len());
         self.from.max(self.to) < styles
             && is_phrase(&self.words)
             && is_share(self.strength)
@@ -86,7 +86,7 @@ impl MarkerEntry {
             && self
                 .swaps
                 .iter()
-                .all(|swap| is_phrase(&swap.0) && is_share(swap.1))
+                .all(|swap| swap.0.len() <= LONGEST_PHRASE && is_share(swap.1))
     }
 }
 

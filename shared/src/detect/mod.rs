@@ -11,7 +11,7 @@ pub use classifier::{Classifier, WEIGHT_STEP, likeliest, log_odds, probabilities
 pub use detector::{Criterion, Detector, LONGEST_GRAM, Method, SCORE_STEP, Scored, salience};
 pub use key::{EDGE, Key, keys, ngrams, padded, runs};
 pub use lexicon::{Lexicon, WordEntry};
-pub use markers::{Found, MarkerEntry, Markers, Swap, differing_core};
+pub use markers::{Found, LONGEST_PHRASE, MarkerEntry, Markers, Swap, differing_core};
 pub use table::Table;
 
 /// A style's place in the card's list of styles.

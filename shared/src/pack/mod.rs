@@ -16,8 +16,14 @@ pub use writer::Writer;
 /// The size of the largest pack that is written or opened. T5-base at 8 bits takes half of it.
 pub const MAX_PACK_BYTES: usize = 500_000_000;
 
-/// The version that this release writes, and the newest that it reads.
-const VERSION: u64 = 1;
+/// The newest version that this release reads.
+const VERSION: u64 = 2;
+/// A pack without this part is written as version 1, which earlier releases open.
+pub(crate) const FAMILIES: &str = "families";
+/// The kind of a part that is a container itself, deflated.
+const NESTED: &str = "deflated-pack";
+/// The most that such a part may hold once it is inflated.
+const MAX_NESTED_BYTES: usize = 32_000_000;
 const FORMAT: &str = "restyle";
 /// Keys of the safetensors metadata.
 const FORMAT_KEY: &str = "format";

@@ -5,8 +5,8 @@ use serde::de::DeserializeOwned;
 use sha2::{Digest, Sha256};
 
 use super::{
-    CHECKSUM_BYTES, FORMAT, FORMAT_KEY, MANIFEST_KEY, MAX_HEADER_BYTES, MAX_PACK_BYTES, Manifest,
-    VERSION, VERSION_KEY,
+    CHECKSUM_BYTES, FORMAT, FORMAT_KEY, MANIFEST_KEY, MAX_HEADER_BYTES, MAX_NESTED_BYTES,
+    MAX_PACK_BYTES, Manifest, NESTED, VERSION, VERSION_KEY,
 };
 use crate::Error;
 
@@ -66,6 +66,15 @@ impl<'a> Reader<'a> {
             found if found == kind => Ok(self.tensors.tensor(name).map_err(|_| missing())?.data()),
             found => Err(Error::Newer(format!("its {name} is of kind {found:?}"))),
         }
+    }
+
+    /// The bytes of a container within this one.
+    pub fn nested(&self, name: &str) -> Result<Vec<u8>, Error> {
+        miniz_oxide::inflate::decompress_to_vec_with_limit(
+            self.bytes(name, NESTED)?,
+            MAX_NESTED_BYTES,
+        )
+        .map_err(|error| Error::Damaged(format!("its {name} is unreadable: {error}")))
     }
 
     pub fn json<T: DeserializeOwned>(&self, name: &str, kind: &str) -> Result<T, Error> {

@@ -9,8 +9,8 @@ use serde_json::json;
 use sha2::{Digest, Sha256};
 
 use super::{
-    CHECKSUM, CHECKSUM_BYTES, FORMAT, FORMAT_KEY, MANIFEST_KEY, MAX_HEADER_BYTES, MAX_PACK_BYTES,
-    Manifest, Reader, VERSION, VERSION_KEY,
+    CHECKSUM, CHECKSUM_BYTES, FAMILIES, FORMAT, FORMAT_KEY, MANIFEST_KEY, MAX_HEADER_BYTES,
+    MAX_PACK_BYTES, Manifest, NESTED, Reader, VERSION, VERSION_KEY,
 };
 use crate::Error;
 
@@ -85,6 +85,18 @@ impl Writer {
             .insert(name.to_owned(), Tensor::of_bytes(bytes));
     }
 
+    /// Adds all of `parts` as one part.
+    pub fn nested(&mut self, name: &str, parts: Writer) {
+        match parts.finish() {
+            Ok(bytes) => self.bytes(
+                name,
+                NESTED,
+                miniz_oxide::deflate::compress_to_vec(&bytes, 6),
+            ),
+            Err(error) => self.refuse(error.to_string()),
+        }
+    }
+
     /// Drops a part and the tensors under its name.
     pub(super) fn remove(&mut self, name: &str) {
         self.manifest.remove(name);
@@ -129,10 +141,15 @@ impl Writer {
 
 /// The safetensors crate would write the metadata in a hash map's order, which varies by run.
 fn header(manifest: &Manifest, tensors: &[(String, Tensor)]) -> String {
+    let version = if manifest.contains_key(FAMILIES) {
+        VERSION
+    } else {
+        1
+    };
     let metadata = BTreeMap::from([
         (FORMAT_KEY, FORMAT.to_owned()),
         (MANIFEST_KEY, json!(manifest).to_string()),
-        (VERSION_KEY, VERSION.to_string()),
+        (VERSION_KEY, version.to_string()),
     ]);
     let mut entries = BTreeMap::from([("__metadata__", json!(metadata))]);
     let mut start = 0;

@@ -122,6 +122,23 @@ impl<'a> Judge<'a> {
 
     /// Scores `words` by the critics alone. `None` if it is no rewrite, or changes what it must not.
     pub fn score(&self, words: Vec<String>) -> Option<Candidate> {
+        let hunks = align(self.source, &words);
+        let is_allowed = hunks.iter().all(|hunk| self.allows(hunk, &words));
+        is_allowed.then(|| self.score_hunks(words, &hunks))?
+    }
+
+    /// As [`Judge::score`], whatever it changes.
+    pub fn score_freely(&self, words: Vec<String>) -> Option<Candidate> {
+        let hunks = align(self.source, &words);
+        self.score_hunks(words, &hunks)
+    }
+
+    /// The sentence's own log-odds for the target style.
+    pub fn log_odds(&self) -> f32 {
+        self.log_odds
+    }
+
+    fn score_hunks(&self, words: Vec<String>, hunks: &[Hunk]) -> Option<Candidate> {
         let Critics {
             weights,
             classifier,
@@ -130,13 +147,11 @@ impl<'a> Judge<'a> {
             markers,
             ..
         } = self.critics;
-        let hunks = align(self.source, &words);
         let stutters =
             |words: &[String]| words.windows(2).filter(|pair| pair[0] == pair[1]).count();
         if hunks.is_empty()
             || words.iter().all(|word| is_punctuation(word))
             || stutters(&words) > stutters(self.source)
-            || !hunks.iter().all(|hunk| self.allows(hunk, &words))
         {
             return None;
         }

@@ -13,7 +13,7 @@ pub use judge::{Candidate, Judge};
 pub use misfits::{Misfits, subjects};
 pub use style::Active;
 pub use unmarked::Unmarked;
-pub use weights::RankWeights;
+pub use weights::{PairedWeights, RankWeights};
 
 use crate::Error;
 use crate::detect::{Classifier, Detector, Lexicon, Markers, Table};

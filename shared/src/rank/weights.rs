@@ -47,3 +47,29 @@ impl Default for RankWeights {
         }
     }
 }
+
+/// The weights for a direction that learned from pairs, where the generator leads and the critics advise.
+/// Scores are in nats of the generator's preference for a candidate over the unchanged sentence.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct PairedWeights {
+    /// The share of the critics' gains that counts, in a sentence that surely needs changing.
+    pub gains: f32,
+    /// The share of the critics' costs that counts.
+    pub costs: f32,
+    /// The score that a candidate needs at the default strength.
+    pub accept: f32,
+    /// The log-odds for the target style below which even a sentence without markers is tried.
+    pub gate: f32,
+}
+
+impl Default for PairedWeights {
+    fn default() -> Self {
+        Self {
+            gains: 0.3,
+            costs: 0.15,
+            accept: 0.0,
+            gate: 0.0,
+        }
+    }
+}

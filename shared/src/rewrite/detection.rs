@@ -5,8 +5,9 @@ use std::ops::Range;
 use serde::Serialize;
 
 use super::masks::can_hide;
-use super::{Guide, Pack};
-use crate::detect::{Detector, Scored, StyleId, keys, likeliest, probabilities, rival};
+use super::pack::Knowledge;
+use super::{Family, Guide, Pack};
+use crate::detect::{Detector, Key, Scored, StyleId, keys, likeliest, probabilities, rival};
 use crate::rank::Critics;
 use crate::text::{self, MAX_WORDS, Sentence};
 
@@ -113,30 +114,60 @@ fn by_markers(
     found
 }
 
+/// The family whose piles a sentence's words are likeliest to come from.
+fn nearest<'a>(families: &'a [Family], sentence: &[Key]) -> &'a Family {
+    let likelihood = |family: &Family| {
+        let in_style = |style| {
+            let words = sentence.iter();
+            words
+                .map(|&word| family.critics.lexicon.log_frequency(word, style))
+                .sum()
+        };
+        (0..family.styles.len())
+            .map(in_style)
+            .fold(f32::MIN, f32::max)
+    };
+    &families[likeliest(&families.iter().map(likelihood).collect::<Vec<_>>())]
+}
+
 impl Pack {
     #[doc(hidden)]
     pub fn detect(&self, text: &str) -> Vec<Detection> {
-        let guide = &self.0.guide;
         let detect = |sentence: Sentence| {
-            let logits = guide.classifier().logits(&keys(&sentence.words));
-            let style = likeliest(&logits);
-            let markers = match guide {
-                Guide::Unranked(unranked) => by_detector(&unranked.detector, &sentence, style),
-                Guide::Ranked(critics) => match &critics.detector {
-                    Some(detector) => by_detector(detector, &sentence, style),
-                    None => by_markers(critics, &sentence, style, rival(&logits, style)),
-                },
+            let keys = keys(&sentence.words);
+            let (scores, markers) = match &self.0.guide {
+                Guide::Unranked(unranked) => {
+                    let logits = unranked.classifier.logits(&keys);
+                    let markers = by_detector(&unranked.detector, &sentence, likeliest(&logits));
+                    (probabilities(&logits), markers)
+                }
+                Guide::Ranked(families) => {
+                    let family = nearest(families, &keys);
+                    let logits = family.critics.classifier.logits(&keys);
+                    let style = likeliest(&logits);
+                    let markers = match &family.critics.detector {
+                        Some(detector) => by_detector(detector, &sentence, style),
+                        None => {
+                            by_markers(&family.critics, &sentence, style, rival(&logits, style))
+                        }
+                    };
+                    (family.reads_as(&keys, self.card().styles.len()), markers)
+                }
             };
             let Range { start, end } = sentence.span;
             Detection {
                 start,
                 end,
-                scores: probabilities(&logits),
-                style,
+                style: likeliest(&scores),
+                scores,
                 markers,
             }
         };
-        text::sentences(text, &*self.0, MAX_WORDS)
+        let knowledge = Knowledge {
+            pack: &self.0,
+            to: None,
+        };
+        text::sentences(text, &knowledge, MAX_WORDS)
             .into_iter()
             .map(detect)
             .collect()

@@ -1,47 +1,72 @@
 //! What steers a pack's generator: critics that rank its candidates, or only a detector.
 
+use super::Family;
 use super::unranked::{self, Unranked};
 use crate::Error;
-use crate::detect::{Classifier, Key, Lexicon};
+use crate::detect::{Key, StyleId, log_odds};
 use crate::pack::{Reader, Writer};
-use crate::rank::Critics;
 
 /// How strongly a word must carry a style to be taken for a marker even where it looks like a name.
 const SURE_MARKER: f32 = 0.5;
 
 #[derive(Clone, Debug)]
 pub enum Guide {
-    Ranked(Box<Critics>),
+    /// Never empty.
+    Ranked(Vec<Family>),
     Unranked(Box<Unranked>),
 }
 
 impl Guide {
-    pub fn classifier(&self) -> &Classifier {
+    /// How far a sentence reads as `to`, by the classifier that tells it from `from`. 0 if none does.
+    pub fn log_odds(&self, sentence: &[Key], (from, to): (StyleId, StyleId)) -> f32 {
+        let by_family = |family: &Family| {
+            let to = family.place(from).and(family.place(to))?;
+            Some(log_odds(&family.critics.classifier.logits(sentence), to))
+        };
         match self {
-            Guide::Ranked(critics) => &critics.classifier,
-            Guide::Unranked(unranked) => &unranked.classifier,
+            Guide::Ranked(families) => families.iter().rev().find_map(by_family).unwrap_or(0.0),
+            Guide::Unranked(unranked) => log_odds(&unranked.classifier.logits(sentence), to),
         }
     }
 
-    pub(super) fn lexicon(&self) -> &Lexicon {
+    /// The families that can write `to`.
+    fn toward(families: &[Family], to: Option<StyleId>) -> impl Iterator<Item = &Family> {
+        let families = families.iter();
+        families.filter(move |family| to.is_none_or(|to| family.target(to).is_some()))
+    }
+
+    /// How often the piles use `word`: all of them, or those that bear on the style `to`.
+    pub(super) fn count(&self, word: Key, to: Option<StyleId>) -> u64 {
         match self {
-            Guide::Ranked(critics) => &critics.lexicon,
-            Guide::Unranked(unranked) => &unranked.lexicon,
+            Guide::Ranked(families) => Guide::toward(families, to)
+                .map(|family| family.critics.lexicon.count(word))
+                .sum(),
+            Guide::Unranked(unranked) => unranked.lexicon.count(word),
         }
     }
 
-    pub(super) fn is_marker(&self, word: Key, styles: usize) -> bool {
+    /// Whether `word` surely carries any style, or one that bears on the style `to`.
+    pub(super) fn is_marker(&self, word: Key, to: Option<StyleId>) -> bool {
+        let marks = |family: &Family| {
+            (0..family.styles.len())
+                .any(|style| family.critics.markers.carries(word, style) >= SURE_MARKER)
+        };
         match self {
-            Guide::Ranked(critics) => {
-                (0..styles).any(|style| critics.markers.carries(word, style) >= SURE_MARKER)
-            }
+            Guide::Ranked(families) => Guide::toward(families, to).any(marks),
             Guide::Unranked(unranked) => unranked.detector.is_salient(word),
+        }
+    }
+
+    pub(super) fn can_write(&self, to: StyleId) -> bool {
+        match self {
+            Guide::Ranked(families) => Guide::toward(families, Some(to)).next().is_some(),
+            Guide::Unranked(_) => true,
         }
     }
 
     pub(super) fn write(&self, pack: &mut Writer) {
         match self {
-            Guide::Ranked(critics) => critics.write(pack),
+            Guide::Ranked(families) => Family::write_all(families, pack),
             Guide::Unranked(unranked) => unranked.write(pack),
         }
     }
@@ -49,7 +74,7 @@ impl Guide {
     pub(super) fn read(pack: &Reader, styles: usize) -> Result<Guide, Error> {
         Ok(match pack.kind("ranker") {
             Some(unranked::KIND) => Guide::Unranked(Unranked::read(pack, styles)?.into()),
-            _ => Guide::Ranked(Critics::read(pack, styles)?.into()),
+            _ => Guide::Ranked(Family::read_all(pack, styles)?),
         })
     }
 }

@@ -1,18 +1,22 @@
 //! From a sentence's words to ranked rewrites, and from those to edits on the user's text.
 
 mod detection;
+mod family;
 mod guide;
 pub mod masks;
 mod memory;
 mod pack;
+mod paired;
 mod proposer;
 mod rewriter;
 mod swaps;
 mod unranked;
 
 pub use detection::{Detection, Evidence};
+pub use family::{Family, Route};
 pub use guide::Guide;
 pub use pack::{MAX_STYLES, Pack, Parts};
+pub use paired::confined;
 pub use proposer::{Proposer, Ranked};
 pub use rewriter::Rewriter;
 pub use swaps::swap_candidates;

@@ -3,10 +3,9 @@
 use std::sync::Arc;
 
 use super::{Guide, Proposer, Rewriter};
-use crate::detect::Key;
+use crate::detect::{Key, StyleId};
 use crate::generator::Generator;
 use crate::pack::{Reader, Writer};
-use crate::rank::Critics;
 use crate::text::{Conventions, Lexicon};
 use crate::vocabulary::{Pieces, Vocabulary};
 use crate::{Card, Error};
@@ -34,7 +33,7 @@ impl Parts {
         self.guide.write(pack);
     }
 
-    fn read(pack: &Reader) -> Result<Parts, Error> {
+    pub fn read(pack: &Reader) -> Result<Parts, Error> {
         let card: Card = pack.json("card", "card")?;
         let conventions: Vec<Conventions> = pack.json("conventions", "by-style")?;
         let styles = card.styles.len();
@@ -112,32 +111,26 @@ impl Pack {
     /// [`Error::UnknownStyle`].
     pub fn rewriter(&self, to: &str) -> Result<Rewriter, Error> {
         let styles = &self.card().styles;
-        let style = styles
-            .iter()
-            .position(|style| style.to_lowercase() == to.to_lowercase());
+        let mut targets = (0..styles.len()).filter(|&style| self.0.guide.can_write(style));
+        let known = targets.clone();
+        let style = targets.find(|&style| styles[style].to_lowercase() == to.to_lowercase());
         let unknown = || Error::UnknownStyle {
             style: to.to_owned(),
-            known: styles.clone(),
+            known: known.map(|style| styles[style].clone()).collect(),
         };
         Ok(Rewriter::new(self.clone(), style.ok_or_else(unknown)?))
     }
 
-    /// `None` for a pack that does not rank.
+    /// The generator with its first family's critics. `None` for a pack that does not rank.
     #[doc(hidden)]
     pub fn proposer(&self) -> Option<Proposer<'_>> {
         match &self.0.guide {
-            Guide::Ranked(critics) => Some(self.0.proposer(critics)),
+            Guide::Ranked(families) => Some(Proposer {
+                vocabulary: &self.0.vocabulary,
+                critics: &families[0].critics,
+                generator: self.0.generators[0].as_ref(),
+            }),
             Guide::Unranked(_) => None,
-        }
-    }
-}
-
-impl Contents {
-    pub fn proposer<'a>(&'a self, critics: &'a Critics) -> Proposer<'a> {
-        Proposer {
-            vocabulary: &self.vocabulary,
-            critics,
-            generator: self.generators[0].as_ref(),
         }
     }
 }
@@ -151,17 +144,22 @@ impl std::fmt::Debug for Pack {
     }
 }
 
-impl Lexicon for Contents {
+/// What a pack knows of words: all of it, or what bears on the style `to`.
+pub(super) struct Knowledge<'a> {
+    pub pack: &'a Contents,
+    pub to: Option<StyleId>,
+}
+
+impl Lexicon for Knowledge<'_> {
     fn can_spell(&self, word: &str) -> bool {
-        self.vocabulary.can_spell(word)
+        self.pack.vocabulary.can_spell(word)
     }
 
     fn is_marker(&self, word: &str) -> bool {
-        self.guide
-            .is_marker(Key::word(word), self.card.styles.len())
+        self.pack.guide.is_marker(Key::word(word), self.to)
     }
 
     fn is_common(&self, word: &str) -> bool {
-        self.guide.lexicon().count(Key::word(word)) >= COMMON
+        self.pack.guide.count(Key::word(word), self.to) >= COMMON
     }
 }

@@ -5,10 +5,10 @@ use super::swap_candidates;
 use crate::detect::StyleId;
 use crate::generator::{Generator, Hypothesis, Reading, limit};
 use crate::rank::{Candidate, Critics, Judge};
-use crate::text::{Hunk, align};
+use crate::text::{Hunk, with_hunks};
 use crate::vocabulary::Vocabulary;
 
-const BEAM_WIDTH: usize = 4;
+pub(super) const BEAM_WIDTH: usize = 4;
 /// How many ways of filling in masks are tried.
 const FILLS: usize = 6;
 /// A whole rewrite with this score is not worth trying to beat by filling in masks.
@@ -66,16 +66,9 @@ fn trimmed(judge: &Judge, words: &[String]) -> Vec<String> {
             hunk.source.start <= span.end + NEAR && span.start <= hunk.source.end + NEAR
         })
     };
-    let (mut kept, mut copied) = (Vec::new(), 0);
-    for hunk in align(judge.source, words)
-        .iter()
-        .filter(|hunk| judge.allows(hunk, words) && by_marker(hunk))
-    {
-        kept.extend_from_slice(&judge.source[copied..hunk.source.start]);
-        kept.extend_from_slice(&words[hunk.target.clone()]);
-        copied = hunk.source.end;
-    }
-    [&kept, &judge.source[copied..]].concat()
+    with_hunks(judge.source, words, |hunk| {
+        judge.allows(hunk, words) && by_marker(hunk)
+    })
 }
 
 impl Proposer<'_> {

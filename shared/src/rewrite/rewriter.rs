@@ -4,9 +4,10 @@ use std::sync::Arc;
 
 use super::detection::by_detector;
 use super::memory::Memory;
-use super::{Guide, Pack, Ranked, Unranked};
+use super::pack::Knowledge;
+use super::{Family, Guide, Pack, Proposer, Ranked, Route, Unranked};
 use crate::detect::{StyleId, keys, probabilities, rival};
-use crate::rank::{Critics, Judge, RankWeights};
+use crate::rank::Judge;
 use crate::text::{self, MAX_WORDS, Sentence};
 use crate::{Alternative, Edit, Marker, Outcome, Rewrite, SentenceRewrite};
 
@@ -15,6 +16,8 @@ const MOST_ALTERNATIVES: usize = 3;
 const ALTERNATIVE_GAP: f32 = 4.0;
 /// How far the score that a candidate needs moves between the default strength and either end.
 const ACCEPT_SPAN: f32 = 12.0;
+/// The same where the generator leads, and how far the classifier's gate moves there, both in nats.
+const PAIRED_SPAN: (f32, f32) = (4.0, 3.0);
 /// Even at no strength, a pack that does not rank rewrites what reads as the target less than this.
 const LEAST_STRENGTH: f32 = 0.01;
 
@@ -62,42 +65,61 @@ impl Rewriter {
 
     /// Rewrites each sentence as it is asked for. Drop the iterator to cancel.
     pub fn sentences<'a>(&'a self, text: &'a str) -> impl Iterator<Item = SentenceRewrite> + 'a {
-        let sentences = text::sentences(text, &*self.pack.0, MAX_WORDS).into_iter();
+        let knowledge = Knowledge {
+            pack: &self.pack.0,
+            to: Some(self.to),
+        };
+        let sentences = text::sentences(text, &knowledge, MAX_WORDS).into_iter();
         sentences.map(move |sentence| self.sentence(text, &sentence))
     }
 
-    /// The need that a sentence must have to be touched, and the score that its rewrite must reach.
-    fn thresholds(&self, weights: &RankWeights) -> (f32, f32) {
-        let boldness = 2.0 * self.strength - 1.0;
+    /// From -1 at no strength to 1 at full strength.
+    fn boldness(&self) -> f32 {
+        2.0 * self.strength - 1.0
+    }
+
+    /// The need that a sentence must have to be touched, given that for the default strength.
+    fn gate(&self, usual: f32) -> f32 {
+        let boldness = self.boldness();
         let gate = if boldness < 0.0 {
-            weights.gate - boldness * (0.9 - weights.gate)
+            usual - boldness * (0.9 - usual)
         } else {
-            weights.gate * (1.0 - 0.6 * boldness)
+            usual * (1.0 - 0.6 * boldness)
         };
         // Even a gate of 0 leaves a sentence with no need alone.
-        (
-            gate.max(f32::MIN_POSITIVE),
-            weights.accept - boldness * ACCEPT_SPAN,
-        )
+        gate.max(f32::MIN_POSITIVE)
     }
 
     /// The edits that make a sentence read as `words`, if there are any and all are allowed.
-    fn edits(&self, text: &str, sentence: &Sentence, words: &[String]) -> Option<Vec<Edit>> {
-        text::project(text, sentence, words, &self.pack.0.conventions[self.to])
+    fn edits(
+        &self,
+        text: &str,
+        sentence: &Sentence,
+        words: &[String],
+        tidies: bool,
+    ) -> Option<Vec<Edit>> {
+        let project = if tidies {
+            text::project_tidily
+        } else {
+            text::project
+        };
+        project(text, sentence, words, &self.pack.0.conventions[self.to])
             .filter(|edits| !edits.is_empty())
     }
 
-    fn reads_as(&self, words: &[String]) -> Vec<f32> {
-        probabilities(&self.pack.0.guide.classifier().logits(&keys(words)))
-    }
-
     /// The markers loud enough to matter, without those that overlap an earlier one.
-    fn markers(&self, judge: &Judge, sentence: &Sentence, gate: f32) -> Vec<Marker> {
+    fn markers(
+        &self,
+        family: &Family,
+        judge: &Judge,
+        sentence: &Sentence,
+        gate: f32,
+    ) -> Vec<Marker> {
         let mut markers: Vec<Marker> = Vec::new();
         for active in judge.markers.iter().filter(|active| active.voice >= gate) {
             let span = sentence.span_of(active.found.words.clone());
             if markers.last().is_none_or(|last| last.end <= span.start) {
-                let style = self.pack.card().styles[active.found.entry.from].clone();
+                let style = self.pack.card().styles[family.styles[active.found.entry.from]].clone();
                 markers.push(Marker {
                     start: span.start,
                     end: span.end,
@@ -110,7 +132,6 @@ impl Rewriter {
     }
 
     fn sentence(&self, text: &str, sentence: &Sentence) -> SentenceRewrite {
-        let before = self.reads_as(&sentence.words);
         let mut result = SentenceRewrite {
             start: sentence.span.start,
             end: sentence.span.end,
@@ -118,11 +139,11 @@ impl Rewriter {
             edits: Vec::new(),
             alternatives: Vec::new(),
             markers: Vec::new(),
-            after: before.clone(),
-            before,
+            after: Vec::new(),
+            before: Vec::new(),
         };
         match &self.pack.0.guide {
-            Guide::Ranked(critics) => self.rank(critics, text, sentence, &mut result),
+            Guide::Ranked(families) => self.rank(families, text, sentence, &mut result),
             Guide::Unranked(unranked) => self.answer(unranked, text, sentence, &mut result),
         }
         result
@@ -136,6 +157,9 @@ impl Rewriter {
         sentence: &Sentence,
         result: &mut SentenceRewrite,
     ) {
+        let reads_as = |words: &[String]| probabilities(&unranked.classifier.logits(&keys(words)));
+        result.before = reads_as(&sentence.words);
+        result.after = result.before.clone();
         if result.before[self.to] > self.strength.max(LEAST_STRENGTH) {
             return;
         }
@@ -158,46 +182,99 @@ impl Rewriter {
             )
         };
         if let Some(words) = self.answers.recall(&sentence.words, answer)
-            && let Some(edits) = self.edits(text, sentence, &words)
+            && let Some(edits) = self.edits(text, sentence, &words, false)
         {
             (result.outcome, result.edits, result.after) =
-                (Outcome::Rewritten, edits, self.reads_as(&words));
+                (Outcome::Rewritten, edits, reads_as(&words));
         }
+    }
+
+    /// The family that finds most to change in a sentence, with its judge. Of equals, the last counts.
+    fn keenest<'a>(
+        &self,
+        families: &'a [Family],
+        words: &'a [String],
+    ) -> Option<(&'a Family, Judge<'a>, f32)> {
+        let opinion = |family: &'a Family| {
+            let judge = Judge::new(&family.critics, words, family.target(self.to)?);
+            let need = judge.need();
+            Some((family, judge, need))
+        };
+        families
+            .iter()
+            .filter_map(opinion)
+            .max_by(|a, b| a.2.total_cmp(&b.2))
+    }
+
+    fn candidates(&self, family: &Family, judge: &Judge, route: Route) -> Arc<[Ranked]> {
+        self.candidates.recall(judge.source, || {
+            let proposer = Proposer {
+                vocabulary: &self.pack.0.vocabulary.of_styles(&family.styles),
+                critics: &family.critics,
+                generator: self.pack.0.generators[0].as_ref(),
+            };
+            match route.paired {
+                true => proposer.follow(judge, &family.weights, route.tidies).into(),
+                false => proposer.propose(judge).into(),
+            }
+        })
     }
 
     /// Takes the best candidates, if the sentence needs changing and they are good enough.
     fn rank(
         &self,
-        critics: &Critics,
+        families: &[Family],
         text: &str,
         sentence: &Sentence,
         result: &mut SentenceRewrite,
     ) {
-        let (gate, accept) = self.thresholds(&critics.weights);
-        let judge = Judge::new(critics, &sentence.words, self.to);
-        if judge.need() < gate {
+        let Some((family, judge, need)) = self.keenest(families, &sentence.words) else {
+            return;
+        };
+        let reads_as =
+            |words: &[String]| family.reads_as(&keys(words), self.pack.card().styles.len());
+        result.before = reads_as(&sentence.words);
+        result.after = result.before.clone();
+        let Some(route) = family.route(judge.from, judge.to) else {
+            return;
+        };
+
+        let (boldness, gate) = (self.boldness(), self.gate(family.critics.weights.gate));
+        let tidied = route
+            .tidies
+            .then(|| self.edits(text, sentence, &sentence.words, true))
+            .flatten();
+        let is_suspect =
+            route.paired && judge.log_odds() < family.weights.gate + boldness * PAIRED_SPAN.1;
+        if need >= gate {
+            result.markers = self.markers(family, &judge, sentence, gate);
+            result.outcome = Outcome::NoGoodCandidate;
+        } else if !is_suspect && tidied.is_none() {
             return;
         }
 
-        result.markers = self.markers(&judge, sentence, gate);
-        result.outcome = Outcome::NoGoodCandidate;
-        let mut floor = accept;
-        let propose = || self.pack.0.proposer(critics).propose(&judge).into();
-        for Ranked { candidate, .. } in self.candidates.recall(judge.source, propose).iter() {
+        let mut floor = match route.paired {
+            true => family.weights.accept - boldness * PAIRED_SPAN.0,
+            false => family.critics.weights.accept - boldness * ACCEPT_SPAN,
+        };
+        for Ranked { candidate, .. } in self.candidates(family, &judge, route).iter() {
             if candidate.score < floor || result.alternatives.len() == MOST_ALTERNATIVES {
                 break;
             }
-            let edits = self.edits(text, sentence, &candidate.words);
+            let edits = self.edits(text, sentence, &candidate.words, route.tidies);
             let Some(edits) = edits.filter(|edits| *edits != result.edits) else {
                 continue;
             };
-            let after = self.reads_as(&candidate.words);
+            let after = reads_as(&candidate.words);
             if result.outcome == Outcome::Rewritten {
                 result.alternatives.push(Alternative { edits, after });
             } else {
                 (result.outcome, result.edits, result.after) = (Outcome::Rewritten, edits, after);
                 floor = floor.max(candidate.score - ALTERNATIVE_GAP);
             }
+        }
+        if let Some(edits) = tidied.filter(|_| result.edits.is_empty()) {
+            (result.outcome, result.edits) = (Outcome::Rewritten, edits);
         }
     }
 }

@@ -58,3 +58,18 @@ pub fn align(source: &[String], target: &[String]) -> Vec<Hunk> {
     }
     hunks
 }
+
+/// `source` with only those of `target`'s changes that `keeps` holds for.
+pub fn with_hunks(
+    source: &[String],
+    target: &[String],
+    keeps: impl Fn(&Hunk) -> bool,
+) -> Vec<String> {
+    let (mut words, mut copied) = (Vec::new(), 0);
+    for hunk in align(source, target).into_iter().filter(keeps) {
+        words.extend_from_slice(&source[copied..hunk.source.start]);
+        words.extend_from_slice(&target[hunk.target]);
+        copied = hunk.source.end;
+    }
+    [&words, &source[copied..]].concat()
+}

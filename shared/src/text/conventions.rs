@@ -13,6 +13,9 @@ use super::token::{Kind, normalize};
 
 /// The most usual spellings that a pack keeps for one style.
 const MAX_SPELLINGS: usize = 4000;
+/// The share of sentences that open in lower case, at most in a tidy style and at least in a careless one.
+const TIDY: f32 = 0.05;
+const CARELESS: f32 = 0.15;
 
 /// What the normal form leaves out of a style.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -22,6 +25,9 @@ pub struct Conventions {
     pub lower_case: bool,
     /// Most sentences set their punctuation apart.
     pub split_punctuation: bool,
+    /// The share of sentences that open in lower case, if it is known.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    careless: Option<f32>,
     /// For tokenized input that has no contraction of its own to follow.
     pub(super) contractions: Contractions,
     /// Words that have capitals even in mid-sentence, such as `Wi-Fi`, by their normal form.
@@ -31,7 +37,7 @@ pub struct Conventions {
 impl Conventions {
     /// Reads one style's training examples.
     pub fn learn<'a>(examples: impl Iterator<Item = &'a str>) -> Conventions {
-        let (mut sentences, mut lower, mut tokenized) = (0usize, 0, 0);
+        let (mut sentences, mut lower, mut tokenized, mut careless) = (0usize, 0, 0, 0);
         let mut contractions: BTreeMap<Contractions, usize> = BTreeMap::new();
         let mut counts: FxHashMap<&str, usize> = FxHashMap::default();
         for example in examples {
@@ -39,6 +45,7 @@ impl Conventions {
                 sentences += 1;
                 lower += usize::from(habits.casing == Casing::Lower);
                 tokenized += usize::from(habits.tokenized);
+                careless += usize::from(tokens[0].written(example).starts_with(char::is_lowercase));
                 if let Some(way) = habits.contractions.filter(|_| habits.tokenized) {
                     *contractions.entry(way).or_default() += 1;
                 }
@@ -57,12 +64,19 @@ impl Conventions {
         Conventions {
             lower_case: lower * 10 > sentences * 9,
             split_punctuation,
+            careless: Some(careless as f32 / sentences.max(1) as f32),
             contractions: commonest
                 .filter(|_| split_punctuation)
                 .map(|(way, _)| way)
                 .unwrap_or_default(),
             spellings: usual_spellings(&counts),
         }
+    }
+
+    /// Whether capitals and punctuation are part of what sets this style apart from `other`.
+    pub fn is_tidier_than(&self, other: &Conventions) -> bool {
+        let shares = self.careless.zip(other.careless);
+        shares.is_some_and(|(own, other)| own <= TIDY && other >= CARELESS)
     }
 
     /// The style's way to write a word that has capitals. A pack is untrusted, so it must be that same word.

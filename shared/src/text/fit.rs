@@ -71,6 +71,8 @@ pub(super) struct Fitter<'a> {
     pub text: &'a str,
     pub sentence: &'a Sentence,
     pub conventions: &'a Conventions,
+    /// Kept words, too, are written as careful prose has them.
+    pub tidies: bool,
 }
 
 impl Fitter<'_> {
@@ -88,12 +90,36 @@ impl Fitter<'_> {
         }
         self.move_capitals(target, &origins, &mut written);
         self.fit_articles(target, &origins, &mut written);
+        if self.tidies {
+            self.tidy(target, &mut written);
+        }
         written
+    }
+
+    /// Gives capitals to openings and "I", takes them from shouted words, and makes one mark of "???".
+    fn tidy(&self, target: &[String], written: &mut [String]) {
+        let openings = openings(target, self.sentence.opens);
+        for ((word, written), is_first) in target.iter().zip(written).zip(openings) {
+            if matches!(word.as_str(), "?" | "!") {
+                written.clone_from(word);
+            }
+            if is_placeholder(word) {
+                continue;
+            }
+            if Shape::of(written) == Shape::Upper && self.conventions.spelling(word).is_none() {
+                *written = written.to_lowercase();
+            }
+            if Shape::of(written) == Shape::Lower && (is_first || english::is_first_person(word)) {
+                *written = capitalise(written);
+            }
+        }
     }
 
     /// Whether replacements are written as a tokenized corpus writes them.
     pub fn is_tokenized(&self) -> bool {
-        self.sentence.habits.tokenized && self.sentence.habits.casing == Casing::Lower
+        !self.tidies
+            && self.sentence.habits.tokenized
+            && self.sentence.habits.casing == Casing::Lower
     }
 
     fn written(&self, index: usize) -> &str {

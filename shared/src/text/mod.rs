@@ -26,12 +26,13 @@ mod split;
 mod tests;
 mod token;
 
-pub use align::{Hunk, align};
+pub use align::{Hunk, align, with_hunks};
 pub use conventions::Conventions;
 pub use fit::prose;
 pub use layout::{Layout, LineRole};
-pub use project::project;
+pub use project::{project, project_tidily};
 pub use sentence::{Sentence, corpus_sentences, corpus_words, sentences};
+pub use split::is_terminal;
 
 /// Stands for a number, an amount of money, a date or a time, in digits or in words.
 pub const NUMBER: &str = "<num>";

@@ -20,12 +20,38 @@ pub fn project(
     target: &[String],
     conventions: &Conventions,
 ) -> Option<Vec<Edit>> {
+    project_with(
+        &Fitter {
+            text,
+            sentence,
+            conventions,
+            tidies: false,
+        },
+        target,
+    )
+}
+
+/// As [`project`], and also mends the letter case and the repeated marks of the words that stay.
+pub fn project_tidily(
+    text: &str,
+    sentence: &Sentence,
+    target: &[String],
+    conventions: &Conventions,
+) -> Option<Vec<Edit>> {
+    project_with(
+        &Fitter {
+            text,
+            sentence,
+            conventions,
+            tidies: true,
+        },
+        target,
+    )
+}
+
+fn project_with(fitter: &Fitter, target: &[String]) -> Option<Vec<Edit>> {
+    let Fitter { text, sentence, .. } = *fitter;
     let target = &mend_punctuation(sentence, target);
-    let fitter = Fitter {
-        text,
-        sentence,
-        conventions,
-    };
     let tokenized = fitter.is_tokenized();
     let hunks = align(&sentence.words, target);
     let is_allowed = |hunk: &Hunk| {

@@ -8,7 +8,7 @@ use super::token::{Gap, Kind, Shape, Token};
 /// Nobody wraps text narrower than this many bytes without capitals or full stops to show for it.
 const NARROWEST_WRAP: usize = 60;
 
-pub(super) fn is_terminal(word: &str) -> bool {
+pub fn is_terminal(word: &str) -> bool {
     matches!(word, "." | "!" | "?")
 }
 

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 
 use anyhow::Result;
-use restyle_core::Card;
+use restyle_core::{Card, Sample};
 
 use crate::packs::{self, printable};
 
@@ -36,9 +36,12 @@ fn describe(card: &Card) -> String {
         .dev_scores
         .iter()
         .map(|(name, score)| format!("{score:5.1} {name}\n"));
-    let samples = card.samples.iter();
-    let samples =
-        samples.map(|sample| format!("{}\n  {}: {}\n", sample.before, sample.to, sample.after));
+    let shown = |samples: &[Sample]| {
+        let sample =
+            |sample: &Sample| format!("{}\n  {}: {}\n", sample.before, sample.to, sample.after);
+        samples.iter().map(sample).collect()
+    };
+    let directions = card.directions.iter().map(|way| format!("{way}\n"));
     let licence = if card.licence.is_empty() {
         "not stated"
     } else {
@@ -47,13 +50,15 @@ fn describe(card: &Card) -> String {
     let facts = [
         ("Name", card.name.clone()),
         ("Styles", card.styles.join(", ")),
+        ("Directions", directions.collect()),
         ("Recipe", card.recipe.clone()),
         ("Base model", card.base_model.clone()),
         ("Data", card.data.clone()),
         ("Licence", licence.to_owned()),
         ("Sentences", sentences.collect()),
         ("Dev scores", scores.collect()),
-        ("Samples", samples.collect()),
+        ("Samples", shown(&card.samples)),
+        ("Failures", shown(&card.failures)),
         ("Config", card.config.clone()),
     ];
     let mut description = String::new();

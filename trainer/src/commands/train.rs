@@ -11,6 +11,7 @@ use crate::config::{Config, RecipeName};
 use crate::corpus::{Sources, Survey, survey};
 use crate::model::{DeviceChoice, choose_device};
 use crate::ranks::Ranks;
+use crate::recipe::check_contrast;
 use crate::run::{Clock, Ending, Job, RunFolder};
 
 /// The shell's code for a command that Ctrl-C ended.
@@ -28,9 +29,12 @@ pub struct Args {
     /// How to train [default: refine]
     #[arg(long, value_enum)]
     recipe: Option<RecipeName>,
-    /// The T5 or BART to start from: a hub name, a folder or a pack [default: google-t5/t5-small]
+    /// The T5 or BART to start from: a hub name, a folder, or a pack, whose styles stay [default: google-t5/t5-small]
     #[arg(long, value_name = "NAME|DIR|PACK")]
     base: Option<String>,
+    /// Offer only these rewrites [default: every style to every other]
+    #[arg(long, value_name = "FROM:TO,...", value_delimiter = ',')]
+    directions: Vec<String>,
     /// Settings in TOML; flags override them
     #[arg(long, value_name = "FILE")]
     config: Option<PathBuf>,
@@ -73,6 +77,9 @@ impl Args {
         config.base = self.base.clone().unwrap_or(config.base);
         config.seed = self.seed.unwrap_or(config.seed);
         config.minutes = self.minutes.or(config.minutes);
+        if !self.directions.is_empty() {
+            config.directions.clone_from(&self.directions);
+        }
         config.check()?;
         Ok(config)
     }
@@ -87,7 +94,9 @@ fn warn(survey: &Survey) {
 
 pub fn run(args: Args) -> Result<ExitCode> {
     let Some(out) = args.out.as_ref().filter(|_| !args.dry_run) else {
-        let survey = survey(&args.sources.read()?);
+        let (piles, _) = args.sources.read()?;
+        check_contrast(&piles)?;
+        let survey = survey(&piles);
         warn(&survey);
         survey.print(args.json)?;
         return Ok(ExitCode::SUCCESS);
@@ -98,13 +107,15 @@ pub fn run(args: Args) -> Result<ExitCode> {
     folder.check(args.resume)?;
     let config = args.config(&folder)?;
     let device = choose_device(args.device)?;
-    let piles = args.sources.read()?;
-    if ranks.index() == 0 && !args.resume {
+    let (piles, pairs) = args.sources.read()?;
+    // The survey compares every pile with every other.
+    if ranks.index() == 0 && !args.resume && piles.len() > 1 && config.directions.is_empty() {
         warn(&survey(&piles));
     }
 
     let job = Job {
         piles,
+        pairs,
         corpus: args.sources.corpus()?,
         config,
         folder,

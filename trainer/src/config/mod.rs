@@ -5,7 +5,7 @@ mod papers;
 use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
-use restyle_core::rank::RankWeights;
+use restyle_core::rank::{PairedWeights, RankWeights};
 use serde::{Deserialize, Serialize};
 
 pub use self::papers::{Cycle, CycleGanConfig, DetectConfig, DmgConfig};
@@ -54,11 +54,14 @@ pub struct Config {
     pub minutes: Option<f64>,
     /// The time between checkpoints.
     pub checkpoint_seconds: f64,
+    /// The rewrites to offer, each as `FROM:TO`. If none is listed, every style to every other.
+    pub directions: Vec<String>,
     pub card: CardConfig,
     pub model: ModelConfig,
     pub learn: LearnConfig,
     pub steps: StepsConfig,
     pub rank: RankWeights,
+    pub paired: PairedWeights,
     pub detect: DetectConfig,
     pub cyclegan: CycleGanConfig,
     pub dmg: DmgConfig,
@@ -83,6 +86,8 @@ pub struct ModelConfig {
     /// Bits for each weight in the pack; by default the most that keep it under 25 MB.
     pub bits: Option<u8>,
     pub detector: DetectorChoice,
+    /// The most n-grams in each table of the critics; by default as many as 1.7 MB hold.
+    pub ngrams: Option<usize>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -102,6 +107,8 @@ pub struct LearnConfig {
     pub decay: bool,
     /// Whether each of a pretrained generator's weights learns in proportion to its size.
     pub relative_rates: bool,
+    /// The share of examples that come from `--pairs`; by default it grows with their number.
+    pub paired_share: Option<f64>,
 }
 
 /// How long each stage of `refine` runs. A count left out follows `minutes`, or else the size of the piles.
@@ -127,11 +134,13 @@ impl Default for Config {
             seed: 0,
             minutes: None,
             checkpoint_seconds: 180.0,
+            directions: Vec::new(),
             card: CardConfig::default(),
             model: ModelConfig::default(),
             learn: LearnConfig::default(),
             steps: StepsConfig::default(),
             rank: RankWeights::default(),
+            paired: PairedWeights::default(),
             detect: DetectConfig::default(),
             cyclegan: CycleGanConfig::default(),
             dmg: DmgConfig::default(),
@@ -146,6 +155,7 @@ impl Default for ModelConfig {
             vocabulary: 8000,
             bits: None,
             detector: DetectorChoice::Auto,
+            ngrams: None,
         }
     }
 }
@@ -161,6 +171,7 @@ impl Default for LearnConfig {
             clip: 1.0,
             decay: true,
             relative_rates: true,
+            paired_share: None,
         }
     }
 }
@@ -230,8 +241,8 @@ impl Config {
     pub fn to_toml(&self) -> Result<String> {
         let unused: &[&str] = match self.recipe {
             RecipeName::Refine => &["[cyclegan]", "[dmg]"],
-            RecipeName::Cyclegan => &["[steps]", "[rank]", "[dmg]"],
-            RecipeName::Dmg => &["[steps]", "[rank]", "[cyclegan]"],
+            RecipeName::Cyclegan => &["[steps]", "[rank]", "[paired]", "[dmg]"],
+            RecipeName::Dmg => &["[steps]", "[rank]", "[paired]", "[cyclegan]"],
         };
         let text = toml::to_string(self)?;
         let tables = text.split_inclusive("\n\n");
@@ -243,7 +254,11 @@ impl Config {
     /// Refuses settings that no run could use.
     pub fn check(&self) -> Result<()> {
         let Config {
-            model, learn, rank, ..
+            model,
+            learn,
+            rank,
+            paired,
+            ..
         } = self;
         let is_positive = |value: f64| value > 0.0 && value.is_finite();
         ensure!(
@@ -277,6 +292,16 @@ impl Config {
             (0.0..=1.0).contains(&learn.weight_decay),
             "learn.weight_decay must be from 0 to 1"
         );
+        ensure!(
+            learn
+                .paired_share
+                .is_none_or(|share| (0.0..=1.0).contains(&share)),
+            "learn.paired_share must be from 0 to 1"
+        );
+        ensure!(
+            self.directions.is_empty() || self.recipe == RecipeName::Refine,
+            "only the refine recipe can leave out directions"
+        );
         ensure!(self.steps.rounds <= 100, "steps.rounds must be at most 100");
         let weights = [
             rank.style,
@@ -289,10 +314,15 @@ impl Config {
             rank.generator,
             rank.accept,
             rank.gate,
+            rank.misfit,
+            paired.gains,
+            paired.costs,
+            paired.accept,
+            paired.gate,
         ];
         ensure!(
             weights.iter().all(|weight| weight.is_finite()),
-            "every rank setting must be a finite number"
+            "every rank and paired setting must be a finite number"
         );
         self.detect.check()?;
         self.cyclegan.check()?;

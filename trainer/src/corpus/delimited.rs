@@ -64,6 +64,69 @@ pub fn read(
     Ok(())
 }
 
+/// Whether some line is a header with all of `columns`.
+pub fn has(text: &str, usual_separator: u8, columns: &Columns) -> bool {
+    find_header(text, usual_separator, columns).is_some_and(|Header { names, .. }| {
+        columns
+            .iter()
+            .all(|column| names.fields.iter().any(|name| column.matches(name)))
+    })
+}
+
+/// Reads a table of just two columns, in their order. Lines above its first row are titles, and a
+/// first row of single words above sentences is a header.
+pub fn read_two_unnamed(
+    text: &str,
+    usual_separator: u8,
+    mut add: impl FnMut(Row) -> Result<()>,
+) -> Result<()> {
+    let whole = |separator| Header {
+        names: Record {
+            line: 0,
+            fields: Vec::new(),
+            has_bare_quote: false,
+        },
+        separator,
+        body: text,
+    };
+    let rows_of_two = |&separator: &u8| {
+        let table = whole(separator);
+        let records = table.records(table.has_quoting()).flatten();
+        records
+            .filter(|record| filled_width(&record.fields) == 2)
+            .count()
+    };
+    let separator = SEPARATORS
+        .into_iter()
+        .chain([usual_separator])
+        .max_by_key(rows_of_two);
+    let table = whole(separator.unwrap_or(usual_separator));
+    let mut records: Vec<Record> = table.records(table.has_quoting()).collect::<Result<_>>()?;
+    records.retain(|record| filled_width(&record.fields) > 0);
+    let first_row = records
+        .iter()
+        .position(|record| filled_width(&record.fields) > 1);
+    let rows = &records[first_row.unwrap_or(0)..];
+    let has_phrase = |record: &Record| record.fields.iter().any(|field| bare(field).contains(' '));
+    let has_header =
+        matches!(rows, [first, second, ..] if !has_phrase(first) && has_phrase(second));
+    for Record { line, fields, .. } in &rows[usize::from(has_header)..] {
+        let width = filled_width(fields);
+        ensure!(
+            width == 2,
+            "line {line}: {width} {} where each row needs two; add a header, or put text that holds {:?} in quotes",
+            if width == 1 { "field" } else { "fields" },
+            char::from(table.separator),
+        );
+        add(Row {
+            line: *line,
+            text: fields[0].clone(),
+            label: fields[1].clone(),
+        })?;
+    }
+    Ok(())
+}
+
 fn bare(field: &str) -> &str {
     field.trim_start_matches('\u{feff}').trim()
 }

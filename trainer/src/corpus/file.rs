@@ -37,6 +37,17 @@ impl Format {
             _ => None,
         }
     }
+
+    /// The format of a file that must be a table. Spreadsheets save those as .txt too, and a pipe has no extension.
+    pub fn table_of(path: &Path, text: &str) -> Self {
+        match Self::of(path) {
+            Some(table @ (Self::Delimited { .. } | Self::JsonLines)) => table,
+            _ if text.trim_start().starts_with('{') => Self::JsonLines,
+            _ => Self::Delimited {
+                usual_separator: b'\t',
+            },
+        }
+    }
 }
 
 /// The file's text, decompressed and decoded, with `\n` for every line end.

@@ -24,6 +24,16 @@ pub fn read(text: &str, columns: &Columns, mut add: impl FnMut(Row) -> Result<()
     Ok(())
 }
 
+/// Whether the first object has all of `columns`.
+pub fn has(text: &str, columns: &Columns) -> bool {
+    let first = text.trim_start().lines().next().map(parse);
+    first.and_then(Result::ok).is_some_and(|object| {
+        columns
+            .iter()
+            .all(|column| object.keys().any(|key| column.matches(key)))
+    })
+}
+
 fn parse(source: &str) -> Result<Map<String, Value>> {
     ensure!(
         !source.starts_with('['),

@@ -5,6 +5,7 @@ mod file;
 mod json_lines;
 mod layout;
 mod markdown;
+mod pairs;
 mod piles;
 mod plain;
 mod records;
@@ -13,6 +14,7 @@ mod survey;
 mod table;
 
 pub use layout::{Corpus, Split, read_aligned, read_lines};
-pub use piles::Pile;
+pub use pairs::{Pairs, two_styles};
+pub use piles::{Pile, fold};
 pub use sources::{Sources, read_two_columns};
 pub use survey::{Survey, survey};

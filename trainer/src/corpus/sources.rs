@@ -3,11 +3,12 @@
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Context, Result, ensure};
 use walkdir::{DirEntry, WalkDir};
 
 use super::file::{Format, read_text};
 use super::layout::{Corpus, Split};
+use super::pairs::{Pairs, PairsFile};
 use super::piles::{Pile, Piles, is_blank};
 use super::table::{Column, Columns, Row};
 use super::{delimited, json_lines, markdown, plain};
@@ -17,7 +18,7 @@ use super::{delimited, json_lines, markdown, plain};
 #[group(skip)]
 pub struct Sources {
     /// A style and its examples: a text file, a folder of .txt and .md files, or a table. Repeat for each style
-    #[arg(long = "style", value_name = "NAME=PATH", value_parser = name_and_path, required_unless_present_any = ["data", "corpus"])]
+    #[arg(long = "style", value_name = "NAME=PATH", value_parser = name_and_path, required_unless_present_any = ["data", "corpus", "pairs"])]
     styles: Vec<(String, PathBuf)>,
     /// A CSV, TSV or JSON Lines table with an example and its style in each row
     #[arg(long, value_name = "FILE")]
@@ -33,6 +34,9 @@ pub struct Sources {
         requires = "corpus"
     )]
     chosen: Vec<String>,
+    /// A CSV, TSV or JSON Lines table with one sentence in two styles on each row. Repeat for more
+    #[arg(long, value_name = "SOURCE:TARGET=FILE", value_parser = PairsFile::parse)]
+    pairs: Vec<PairsFile>,
     /// The column of a table that holds the examples
     #[arg(long, value_name = "COLUMN", default_value = "text")]
     text_column: String,
@@ -58,8 +62,8 @@ impl Sources {
             .transpose()
     }
 
-    /// Two piles or more, none of them empty, ordered by name.
-    pub fn read(&self) -> Result<Vec<Pile>> {
+    /// The piles, none of them empty, ordered by name; and the pairs, whose sides are in the piles too.
+    pub fn read(&self) -> Result<(Vec<Pile>, Vec<Pairs>)> {
         let mut piles = Piles::default();
         let mut styles = self.styles.clone();
         if let Some(corpus) = self.corpus()? {
@@ -90,15 +94,9 @@ impl Sources {
             self.read_labelled(path, &mut piles)
                 .with_context(|| path.display().to_string())?;
         }
-        let piles = piles.into_vec();
-        if let [only] = &piles[..] {
-            bail!(
-                "all examples have the style {:?}, and training needs two styles or more; \
-                 add another with --style NAME=PATH, or check --style-column",
-                only.style
-            );
-        }
-        Ok(piles)
+        let pairs = self.pairs.iter().map(|file| read_pairs(file, &mut piles));
+        let pairs = pairs.collect::<Result<_>>()?;
+        Ok((piles.into_vec(), pairs))
     }
 
     fn read_folder(&self, folder: &Path, pile: &mut Pile) -> Result<()> {
@@ -137,7 +135,7 @@ impl Sources {
         match Format::of(path).unwrap_or(Format::Plain) {
             Format::Plain => plain::read(&text, |example| pile.add(example)),
             Format::Markdown => markdown::read(&text, |example| pile.add(example)),
-            table => read_table(&text, table, &self.columns(false), |row| {
+            _ => read_table(path, &text, &self.columns(false), |row| {
                 pile.add(&row.text);
                 Ok(())
             })
@@ -152,11 +150,10 @@ impl Sources {
             "--data takes a table; give a folder as --style NAME=PATH"
         );
         let text = read_text(path)?;
-        let format = Format::of(path).unwrap_or(Format::Plain);
         let mut any = false;
         read_table(
+            path,
             &text,
-            format,
             &self.columns(true),
             |Row { line, text, label }| {
                 if !is_blank(&text) {
@@ -181,20 +178,32 @@ impl Sources {
     }
 }
 
+fn read_pairs(file: &PairsFile, piles: &mut Piles) -> Result<Pairs> {
+    let (rows, mut styles) = (file.rows()?, file.styles.clone());
+    for (side, style) in styles.iter_mut().enumerate() {
+        let pile = piles.named(style).context("--pairs")?;
+        rows.iter().for_each(|row| pile.add(&row[side]));
+        style.clone_from(&pile.style);
+    }
+    ensure!(
+        styles[0] != styles[1],
+        "--pairs names the style {:?} twice",
+        styles[0]
+    );
+    Ok(Pairs { styles, rows })
+}
+
 fn read_table(
+    path: &Path,
     text: &str,
-    format: Format,
     columns: &Columns,
     add: impl FnMut(Row) -> Result<()>,
 ) -> Result<()> {
-    match format {
+    match Format::table_of(path, text) {
         Format::Delimited { usual_separator } => {
             delimited::read(text, usual_separator, columns, add)
         }
-        Format::JsonLines => json_lines::read(text, columns, add),
-        // Spreadsheets save tables as .txt too, and a pipe has no extension.
-        _ if text.trim_start().starts_with('{') => json_lines::read(text, columns, add),
-        _ => delimited::read(text, b'\t', columns, add),
+        _ => json_lines::read(text, columns, add),
     }
 }
 
@@ -208,8 +217,7 @@ pub fn read_two_columns(
         text: Column::new(first, "that heading"),
         style: Some(Column::new(second, "that heading")),
     };
-    let format = Format::of(path).unwrap_or(Format::Plain);
-    read_table(&read_text(path)?, format, &columns, |row| {
+    read_table(path, &read_text(path)?, &columns, |row| {
         add(row.line, &row.text, &row.label)
     })
 }

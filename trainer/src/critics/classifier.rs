@@ -35,9 +35,9 @@ pub(super) fn frequent_ngrams(piles: &Keyed, most: usize) -> Vec<Key> {
 }
 
 /// Fits a classifier that takes all styles to be equally likely, whatever the piles' sizes.
-pub fn fit_classifier(piles: &Keyed) -> Classifier {
+pub fn fit_classifier(piles: &Keyed, most: usize) -> Classifier {
     let styles = piles.len();
-    let features = frequent_ngrams(piles, MOST_FEATURES);
+    let features = frequent_ngrams(piles, most.min(MOST_FEATURES));
     let places: FxHashMap<Key, usize> = features
         .iter()
         .copied()

@@ -75,7 +75,7 @@ fn cost(probability: f32) -> u8 {
     (-probability.ln() / NATS_PER_UNIT).round() as u8
 }
 
-pub fn fit_language(piles: &Keyed) -> LanguageModel {
+pub fn fit_language(piles: &Keyed, most: usize) -> LanguageModel {
     let styles = piles.len();
     let counts: Vec<Counts> = piles.iter().map(|pile| Counts::new(pile)).collect();
     let row = |run: &[Key]| {
@@ -93,7 +93,7 @@ pub fn fit_language(piles: &Keyed) -> LanguageModel {
         own.iter().zip(&counts).flat_map(pair).collect::<Vec<u8>>()
     };
 
-    let kept = frequent_ngrams(piles, TABLE_BYTES / (2 + 2 * styles));
+    let kept = frequent_ngrams(piles, most.min(TABLE_BYTES / (2 + 2 * styles)));
     let mut rows: FxHashMap<Key, Vec<u8>> = kept.iter().map(|&key| (key, Vec::new())).collect();
     for sentence in piles.iter().flatten() {
         let words = padded(sentence);

@@ -44,12 +44,11 @@ fn verdicts(piles: &[Vec<Words>], ends_phrase: impl Fn(&String) -> bool) -> FxHa
 /// The words that often close a noun phrase. `may_modify` tells which words can stand between it and its determiner.
 fn nouns<'a>(
     piles: &'a [Vec<Words>],
-    totals: &FxHashMap<&str, u32>,
+    [totals, verdicts]: [&FxHashMap<&str, u32>; 2],
+    ends_phrase: impl Fn(&String) -> bool + Copy,
     may_modify: impl Fn(&str) -> bool,
 ) -> FxHashSet<&'a str> {
-    let [determiners, after_noun] =
-        [DETERMINERS, AFTER_NOUN].map(|list| list.split(' ').collect::<FxHashSet<_>>());
-    let ends_phrase = |word: &String| is_punctuation(word) || after_noun.contains(word.as_str());
+    let determiners: FxHashSet<&str> = DETERMINERS.split(' ').collect();
     let mut uses: FxHashMap<&str, u32> = FxHashMap::default();
     for words in piles.iter().flatten() {
         for start in (0..words.len()).filter(|&start| determiners.contains(words[start].as_str())) {
@@ -65,7 +64,6 @@ fn nouns<'a>(
             *uses.entry(noun).or_default() += u32::from(next.is_none_or(ends_phrase));
         }
     }
-    let verdicts = verdicts(piles, ends_phrase);
     let often = uses.into_iter().filter(|&(word, uses)| {
         uses as f32 >= NOUN_SHARE * totals[word] as f32
             && uses >= NAMED_PER_VERDICT * verdicts.get(word).copied().unwrap_or_default()
@@ -85,9 +83,12 @@ pub fn count_words(piles: &[Vec<Words>]) -> Result<Lexicon> {
         .iter()
         .map(|(&word, counts)| (word, counts.iter().sum()))
         .collect();
+    let after_noun: FxHashSet<&str> = AFTER_NOUN.split(' ').collect();
+    let ends_phrase = |word: &String| is_punctuation(word) || after_noun.contains(word.as_str());
+    let uses = [&totals, &verdicts(piles, ends_phrase)];
     // "The cheap phone." ends in a noun, and "the food sucks." does not, so the plain nouns are found first.
-    let plain = nouns(piles, &totals, |_| false);
-    let modified = nouns(piles, &totals, |word| {
+    let plain = nouns(piles, uses, ends_phrase, |_| false);
+    let modified = nouns(piles, uses, ends_phrase, |word| {
         !plain.contains(word) && !word.contains('\'')
     });
 

@@ -8,6 +8,7 @@ mod language;
 mod lexicon;
 mod likeness;
 mod misfits;
+mod paired;
 mod phrases;
 mod sift;
 mod swaps;
@@ -24,6 +25,7 @@ pub use classifier::fit_classifier;
 pub use detector::{fit_detector, masking_score};
 pub use lexicon::count_words;
 pub use likeness::WordVectors;
+pub use paired::Paired;
 
 /// A sentence in normal form.
 pub type Words = Vec<String>;
@@ -38,14 +40,38 @@ pub fn keyed(piles: &[Vec<Words>]) -> Keyed {
         .collect()
 }
 
-/// Fits the critics to each style's sentences. `vectors` tells which words are alike in meaning.
-pub fn fit(piles: &[Vec<Words>], vectors: &WordVectors, weights: RankWeights) -> Result<Critics> {
+/// What the critics are fitted with, beside the piles.
+#[derive(Default)]
+pub struct Aids<'a> {
+    /// Tells which words are alike in meaning.
+    pub vectors: Option<&'a WordVectors<'a>>,
+    pub pairs: &'a [Paired],
+    pub weights: RankWeights,
+    /// The most n-grams in a table.
+    pub ngrams: Option<usize>,
+}
+
+/// Fits the critics to each style's sentences.
+pub fn fit(piles: &[Vec<Words>], aids: Aids) -> Result<Critics> {
+    let Aids {
+        vectors,
+        pairs,
+        weights,
+        ngrams,
+    } = aids;
+    let (ignorant, ngrams) = (WordVectors::default(), ngrams.unwrap_or(usize::MAX));
     let keyed = keyed(piles);
     let lexicon = count_words(piles)?;
-    let (markers, (classifier, language)) = rayon::join(
-        || swaps::find_markers(&keyed, &lexicon, vectors),
-        || (fit_classifier(&keyed), language::fit_language(&keyed)),
+    let (mut markers, (classifier, language)) = rayon::join(
+        || swaps::find_markers(&keyed, &lexicon, vectors.unwrap_or(&ignorant)),
+        || {
+            (
+                fit_classifier(&keyed, ngrams),
+                language::fit_language(&keyed, ngrams),
+            )
+        },
     );
+    paired::add_markers(&mut markers, pairs, &lexicon);
     let markers = Markers::new(markers, piles.len())?;
     let mut critics = Critics {
         misfits: misfits::find_misfits(&keyed, &lexicon, &markers),

@@ -4,13 +4,13 @@ use rand::seq::IndexedRandom;
 use rand::{Rng, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 use restyle_core::detect::{EDGE, Key, keys, log_odds};
-use restyle_core::rank::{Critics, Judge, RankWeights};
+use restyle_core::rank::{Critics, Judge};
 use restyle_core::rewrite::masks::{carriers, hide};
 use restyle_core::rewrite::swap_candidates;
 use restyle_core::text::corpus_words;
 use restyle_core::vocabulary::MASK;
 
-use super::{WordVectors, Words, count_words, fit};
+use super::{Aids, Words, count_words, fit};
 
 const PEOPLE: [&str; 6] = [
     "the nurse",
@@ -39,7 +39,7 @@ fn critics(line: impl Fn(usize, &mut ChaCha8Rng) -> String) -> Critics {
     let piles: Vec<Vec<Words>> = (0..2)
         .map(|style| (0..1200).map(|_| sentence(style)).collect())
         .collect();
-    fit(&piles, &WordVectors::default(), RankWeights::default()).unwrap()
+    fit(&piles, Aids::default()).unwrap()
 }
 
 fn house_styles() -> Critics {

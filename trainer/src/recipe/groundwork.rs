@@ -15,7 +15,7 @@ use super::{Sentences, Trained, random};
 use crate::config::Config;
 use crate::critics::{self, Words};
 use crate::model::{Base, LearnerSettings, Setup};
-use crate::run::dev::Glance;
+use crate::run::dev::{self, Glance};
 use crate::run::{Stage, State, Work};
 
 /// The size of piles from which stages run their whole default number of steps.
@@ -41,7 +41,7 @@ impl Groundwork {
         let keyed = critics::keyed(&sentences.train);
         let (detector, classifier) = rayon::join(
             || critics::fit_detector(&keyed, &config.detect),
-            || critics::fit_classifier(&keyed),
+            || critics::fit_classifier(&keyed, config.model.ngrams.unwrap_or(usize::MAX)),
         );
         let guide = Unranked {
             input,
@@ -140,12 +140,16 @@ impl Groundwork {
     /// How the generators do on all held-out sentences.
     pub fn glance(&self, generators: &[Box<dyn Generator>]) -> Glance {
         let (guide, vocabulary) = (&self.guide, &self.vocabulary);
-        Glance::new(
+        let ways = dev::ways(self.sentences.styles.len(), |_, _| true);
+        let answer = |words: &Words, way| guide.answer(vocabulary, generators, words, way);
+        let reads = dev::by_classifier(&guide.classifier);
+        Glance::of(&dev::trials(
             &self.sentences,
-            &guide.classifier,
+            &ways,
             usize::MAX,
-            |words, direction| guide.answer(vocabulary, generators, words, direction),
-        )
+            &reads,
+            answer,
+        ))
     }
 
     pub fn trained(self, generators: Vec<Base>) -> Trained {

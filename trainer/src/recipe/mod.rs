@@ -1,14 +1,20 @@
 //! What a run teaches its generators, and in which stages.
 
 mod cyclegan;
+mod directions;
 mod dmg;
 mod groundwork;
+mod heritage;
+mod pairing;
 mod refine;
 mod sentences;
+mod syllabus;
 mod tokens;
 
+pub use heritage::Heritage;
 pub use refine::Pair;
 pub use sentences::Sentences;
+pub use syllabus::{Syllabus, check_contrast};
 
 use anyhow::Result;
 use rand::SeedableRng;
@@ -77,22 +83,25 @@ impl Models {
     pub fn prepare(
         self,
         config: &Config,
-        sentences: Sentences,
+        syllabus: Syllabus,
         setup: Setup,
         say: &dyn Fn(&str),
     ) -> Result<Box<dyn Recipe>> {
         say(&format!(
             "detect: finding the markers of {} sentences",
-            sentences.count()
+            syllabus.sentences.count()
         ));
         Ok(match self {
             Models::Refine(base) => {
-                Box::new(refine::Refine::new(config, sentences, base, setup, say)?)
+                Box::new(refine::Refine::new(config, syllabus, base, setup, say)?)
             }
-            Models::Cyclegan(models) => {
-                Box::new(cyclegan::CycleGan::new(config, sentences, *models, setup)?)
-            }
-            Models::Dmg => Box::new(dmg::Dmg::new(config, sentences, setup)?),
+            Models::Cyclegan(models) => Box::new(cyclegan::CycleGan::new(
+                config,
+                syllabus.sentences,
+                *models,
+                setup,
+            )?),
+            Models::Dmg => Box::new(dmg::Dmg::new(config, syllabus.sentences, setup)?),
         })
     }
 }

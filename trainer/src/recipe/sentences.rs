@@ -12,7 +12,7 @@ use rustc_hash::FxHashSet;
 
 use super::random;
 use crate::corpus::{Corpus, Pile, Split};
-use crate::critics::Words;
+use crate::critics::{Paired, Words};
 
 /// No budget gets through more examples of a style than this, and they would only fill memory.
 const MOST_EXAMPLES: usize = 1_000_000;
@@ -30,9 +30,12 @@ pub struct Sentences {
     pub dev: Vec<Vec<Words>>,
     /// For each of those, its rewrites by people. Empty unless a corpus has them.
     pub references: Vec<Vec<Vec<Words>>>,
+    /// The paired sentences of each direction that has any. None is held out.
+    pub pairs: Vec<Paired>,
 }
 
 impl Sentences {
+    /// A pile without examples stands for a style that the base pack brings.
     pub fn new(piles: &[Pile], seed: u64) -> Result<Sentences> {
         ensure!(
             piles.len() <= MAX_STYLES,
@@ -53,7 +56,7 @@ impl Sentences {
             sentences.dedup();
             sentences.shuffle(&mut random);
             ensure!(
-                !sentences.is_empty(),
+                !sentences.is_empty() || pile.examples.is_empty(),
                 "the style {:?} has no sentence to learn from; give it some prose",
                 pile.style
             );
@@ -66,6 +69,7 @@ impl Sentences {
             train,
             dev,
             references: Vec::new(),
+            pairs: Vec::new(),
         })
     }
 
@@ -96,6 +100,50 @@ impl Sentences {
             self.references.push(references);
         }
         Ok(())
+    }
+
+    /// Takes out the training sentences and pairs of some styles, which are then numbered in that order.
+    pub fn take(&mut self, styles: &[StyleId]) -> Sentences {
+        let place = |style| styles.iter().position(|&own| own == style);
+        let pairs = self
+            .pairs
+            .extract_if(.., |pairs| place(pairs.from).is_some());
+        let renumbered = |pairs: Paired| {
+            Some(Paired {
+                from: place(pairs.from)?,
+                to: place(pairs.to)?,
+                ..pairs
+            })
+        };
+        Sentences {
+            pairs: pairs.filter_map(renumbered).collect(),
+            styles: styles
+                .iter()
+                .map(|&style| self.styles[style].clone())
+                .collect(),
+            train: styles
+                .iter()
+                .map(|&style| std::mem::take(&mut self.train[style]))
+                .collect(),
+            dev: styles
+                .iter()
+                .map(|&style| self.dev[style].clone())
+                .collect(),
+            references: Vec::new(),
+        }
+    }
+
+    /// Undoes [`Sentences::take`].
+    pub fn put_back(&mut self, part: Sentences, styles: &[StyleId]) {
+        for (&style, pile) in styles.iter().zip(part.train) {
+            self.train[style] = pile;
+        }
+        let renumbered = |pairs: Paired| Paired {
+            from: styles[pairs.from],
+            to: styles[pairs.to],
+            ..pairs
+        };
+        self.pairs.extend(part.pairs.into_iter().map(renumbered));
     }
 
     /// A training sentence at random.
@@ -132,6 +180,11 @@ impl Sentences {
             .chain(&mut self.dev)
             .chain(self.references.iter_mut().flatten())
             .flatten()
+            .chain(
+                self.pairs
+                    .iter_mut()
+                    .flat_map(|pairs| pairs.rows.iter_mut().flatten()),
+            )
             .flatten()
         {
             if noise.contains(word) {

@@ -11,7 +11,7 @@ use sha2::{Digest, Sha256};
 
 use super::RunFolder;
 use crate::config::{Config, RecipeName};
-use crate::corpus::Pile;
+use crate::corpus::{Pairs, Pile};
 use crate::recipe::Pair;
 
 const FILE: &str = "checkpoint.safetensors";
@@ -19,7 +19,7 @@ const FILE: &str = "checkpoint.safetensors";
 const STATE: &str = "restyle.state";
 /// The byte tensor that holds the SHA-256 of the others.
 const CHECKSUM: &str = "restyle.sha256";
-const VERSION: u32 = 1;
+const VERSION: u32 = 2;
 /// No working model has a weight near this.
 const RUINED: f32 = 1e9;
 
@@ -107,7 +107,7 @@ pub fn sound(tensors: Weights) -> Result<Weights> {
 
 impl State {
     /// The start of a run.
-    pub fn new(piles: &[Pile], config: &Config) -> State {
+    pub fn new(piles: &[Pile], pairs: &[Pairs], config: &Config) -> State {
         let mut hash = Sha256::new();
         let Config {
             base,
@@ -133,10 +133,13 @@ impl State {
             ),
             RecipeName::Dmg => format!("dmg {}", dmg.width),
         });
-        for text in piles
+        let piles = piles
             .iter()
-            .flat_map(|pile| std::iter::once(&pile.style).chain(&pile.examples))
-        {
+            .flat_map(|pile| std::iter::once(&pile.style).chain(&pile.examples));
+        let pairs = pairs
+            .iter()
+            .flat_map(|file| file.styles.iter().chain(file.rows.iter().flatten()));
+        for text in piles.chain(pairs).chain(&config.directions) {
             hash.update((text.len() as u64).to_le_bytes());
             hash.update(text);
         }
@@ -145,6 +148,11 @@ impl State {
             fingerprint: format!("{:x}", hash.finalize()),
             ..State::default()
         }
+    }
+
+    /// A run of version 1 takes only the weights of a base pack, and must go on as it began.
+    pub fn keeps_base_styles(&self) -> bool {
+        self.version >= 2
     }
 
     pub fn save(&self, learner: &Weights, folder: &RunFolder) -> Result<()> {
@@ -190,7 +198,7 @@ impl State {
         let state: State = serde_json::from_slice(json).with_context(damaged)?;
         ensure!(
             state.fingerprint == self.fingerprint,
-            "{} comes from other piles, or another recipe, base, seed, model shape or number of rounds; \
+            "{} comes from other piles, pairs or directions, or another recipe, base, seed, model shape or number of rounds; \
              resume with the same ones, or choose another --out",
             path.display()
         );

@@ -1,13 +1,11 @@
 //! Scores rewrites of the held-out sentences. The judge is the pack's own classifier, so
 //! these figures show whether a run worked; they cannot be set beside another system's.
 
-use std::collections::BTreeMap;
-
 use rayon::prelude::*;
 use restyle_core::detect::{Classifier, StyleId, keys, log_odds};
 use restyle_core::rewrite::Guide;
 use restyle_core::text::{corpus_words, is_placeholder, prose};
-use restyle_core::{Error, Pack, Sample};
+use restyle_core::{Card, Pack, Sample};
 
 use crate::critics::Words;
 use crate::eval::bleu::Counts;
@@ -20,81 +18,86 @@ const CLEAR: f32 = 4.0;
 const SAMPLES_PER_STYLE: usize = 2;
 
 /// From one style to another.
-type Direction = (StyleId, StyleId);
+pub type Way = (StyleId, StyleId);
+/// How far a sentence reads as a way's target, in nats.
+pub type Reads<'a> = dyn Fn(&Words, Way) -> f32 + Sync + 'a;
 
-/// A held-out sentence and what became of it.
-struct Trial<'a> {
-    to: StyleId,
-    source: &'a Words,
-    output: Words,
-    references: &'a [Words],
+pub fn by_classifier(classifier: &Classifier) -> impl Fn(&Words, Way) -> f32 + Sync {
+    |words, (_, to)| log_odds(&classifier.logits(&keys(words)), to)
 }
 
-/// Rewrites up to `most` held-out sentences of each style toward the style `turn` places on.
-fn trials<'a>(
-    sentences: &'a Sentences,
+/// For each style, the way to the next one that it `leads` to, if there is any.
+pub fn ways(styles: usize, leads: impl Fn(StyleId, StyleId) -> bool) -> Vec<Way> {
+    let next = |from| {
+        (1..styles)
+            .map(|turn| (from, (from + turn) % styles))
+            .find(|&(from, to)| leads(from, to))
+    };
+    (0..styles).filter_map(next).collect()
+}
+
+/// A held-out sentence and what became of it.
+pub struct Trial {
+    to: String,
+    source: Words,
+    output: Words,
+    /// Against rewrites by people, if there are any.
+    bleu: Option<f32>,
+    /// The log-odds for the target, before and after.
+    reads: [f32; 2],
+}
+
+/// Rewrites up to `most` held-out sentences along each way. Where `rewrite` gives none, the sentence stays.
+pub fn trials(
+    sentences: &Sentences,
+    ways: &[Way],
     most: usize,
-    turn: usize,
-    rewrite: impl Fn(&Words, Direction) -> Option<Words> + Sync,
-) -> Vec<Trial<'a>> {
-    let styles = sentences.styles.len();
-    let asked = (0..styles)
-        .flat_map(|from| (0..sentences.dev[from].len().min(most)).map(move |line| (from, line)));
-    let trial = |(from, line): (StyleId, usize)| {
-        let (source, to) = (&sentences.dev[from][line], (from + turn) % styles);
-        let output = rewrite(source, (from, to)).unwrap_or_else(|| source.clone());
-        let references = sentences
-            .references
-            .get(from)
-            .map_or(&[][..], |lines| &lines[line]);
+    reads: &Reads,
+    rewrite: impl Fn(&Words, Way) -> Option<Words> + Sync,
+) -> Vec<Trial> {
+    let lines = |&way: &Way| (0..sentences.dev[way.0].len().min(most)).map(move |line| (way, line));
+    let trial = |(way, line): (Way, usize)| {
+        let source = sentences.dev[way.0][line].clone();
+        let output = rewrite(&source, way).unwrap_or_else(|| source.clone());
+        let references = sentences.references.get(way.0).map(|lines| &lines[line]);
+        let references = references.filter(|references| !references.is_empty());
         Trial {
-            to,
+            to: sentences.styles[way.1].clone(),
+            bleu: references.map(|references| Counts::new(&output, references).bleu() as f32),
+            reads: [reads(&source, way), reads(&output, way)],
             source,
             output,
-            references,
         }
     };
-    asked
-        .collect::<Vec<_>>()
-        .into_par_iter()
-        .map(trial)
-        .collect()
+    let asked: Vec<_> = ways.iter().flat_map(lines).collect();
+    asked.into_par_iter().map(trial).collect()
 }
 
 fn percent(trials: &[Trial], holds: impl Fn(&Trial) -> bool) -> f32 {
     100.0 * trials.iter().filter(|trial| holds(trial)).count() as f32 / trials.len().max(1) as f32
 }
 
-fn accuracy(trials: &[Trial], classifier: &Classifier) -> f32 {
-    percent(trials, |trial| {
-        log_odds(&classifier.logits(&keys(&trial.output)), trial.to) > 0.0
-    })
+fn accuracy(trials: &[Trial]) -> f32 {
+    percent(trials, |trial| trial.reads[1] > 0.0)
 }
 
 /// Corpus BLEU of the outputs against their sources, on normalized words.
 fn self_bleu(trials: &[Trial]) -> f32 {
     trials
         .iter()
-        .map(|trial| Counts::new(&trial.output, &[trial.source]))
+        .map(|trial| Counts::new(&trial.output, &[&trial.source]))
         .sum::<Counts>()
         .bleu() as f32
 }
 
-/// The first few changed sentences toward each style that read well as examples.
-fn samples(trials: &[Trial], sentences: &Sentences, classifier: &Classifier) -> Vec<Sample> {
+/// The first few clear sentences toward each style that came to read as it, or else that failed to.
+fn samples(trials: &[Trial], arrived: bool) -> Vec<Sample> {
     let is_example = |trial: &&Trial| {
         let is_plain = !trial.source.iter().any(|word| is_placeholder(word));
-        is_plain
-            && trial.output != *trial.source
-            && log_odds(&classifier.logits(&keys(trial.source)), trial.to) < -CLEAR
+        is_plain && trial.reads[0] < -CLEAR && (trial.reads[1] > 0.0) == arrived
     };
-    let sample = |trial: &Trial| {
-        Sample::new(
-            sentences.styles[trial.to].clone(),
-            prose(trial.source),
-            prose(&trial.output),
-        )
-    };
+    let sample =
+        |trial: &Trial| Sample::new(trial.to.clone(), prose(&trial.source), prose(&trial.output));
     let by_style = trials.chunk_by(|a, b| a.to == b.to);
     by_style
         .flat_map(|trials| {
@@ -117,24 +120,15 @@ pub struct Glance {
 }
 
 impl Glance {
-    /// On up to `most` sentences of each style. Where `answer` gives none, the sentence stays.
-    pub fn new(
-        sentences: &Sentences,
-        classifier: &Classifier,
-        most: usize,
-        answer: impl Fn(&Words, Direction) -> Option<Words> + Sync,
-    ) -> Glance {
-        let trials = trials(sentences, most, 1, answer);
-        let has_references =
-            !trials.is_empty() && trials.iter().all(|trial| !trial.references.is_empty());
-        let scores = trials
-            .iter()
-            .map(|trial| Counts::new(&trial.output, trial.references).bleu() as f32);
+    pub fn of(trials: &[Trial]) -> Glance {
+        let total: Option<f32> = trials.iter().map(|trial| trial.bleu).sum();
         Glance {
-            accuracy: accuracy(&trials, classifier),
-            self_bleu: self_bleu(&trials),
-            ref_bleu: has_references.then(|| scores.sum::<f32>() / trials.len() as f32),
-            samples: samples(&trials, sentences, classifier),
+            accuracy: accuracy(trials),
+            self_bleu: self_bleu(trials),
+            ref_bleu: total
+                .filter(|_| !trials.is_empty())
+                .map(|total| total / trials.len() as f32),
+            samples: samples(trials, true),
         }
     }
 
@@ -171,49 +165,51 @@ impl Glance {
     }
 }
 
-/// The scores and samples for a pack's card, from the pack as users will run it.
-pub fn score_pack(
-    pack: &Pack,
-    guide: &Guide,
-    sentences: &Sentences,
-) -> Result<(BTreeMap<String, f32>, Vec<Sample>), Error> {
-    let rewriters: Vec<_> = sentences
-        .styles
+/// Puts scores, samples and failures on `card`, from the pack as users will run it.
+pub fn score_pack(pack: &Pack, guide: &Guide, sentences: &Sentences, card: &mut Card) {
+    let styles = &sentences.styles;
+    let rewriters: Vec<_> = styles
         .iter()
-        .map(|style| pack.rewriter(style))
-        .collect::<Result<_, _>>()?;
-    let rewrite = |source: &Words, (_, to): Direction| {
+        .map(|style| pack.rewriter(style).ok())
+        .collect();
+    let rewrite = |source: &Words, (_, to): Way| {
         let text = prose(source);
-        let output = rewriters[to].rewrite(&text).apply(&text);
+        let output = rewriters[to].as_ref()?.rewrite(&text).apply(&text);
         (output != text).then(|| corpus_words(&output))
     };
-    let (moved, staying) = (
-        trials(sentences, usize::MAX, 1, rewrite),
-        trials(sentences, usize::MAX, 0, rewrite),
-    );
-    let classifier = guide.classifier();
+    let reads = |words: &Words, way| guide.log_odds(&keys(words), way);
+    let is_listed = |from: StyleId, to: StyleId| {
+        card.directions
+            .iter()
+            .any(|way| way.from == styles[from] && way.to == styles[to])
+    };
+    let ways = ways(styles.len(), is_listed);
+    let targets = (0..styles.len()).filter(|&style| rewriters[style].is_some());
+    let nowhere: Vec<Way> = targets.map(|style| (style, style)).collect();
+    let [moved, staying] =
+        [&ways, &nowhere].map(|ways| trials(sentences, ways, usize::MAX, &reads, rewrite));
     let mut scores = vec![
-        ("accuracy", accuracy(&moved, classifier)),
+        ("accuracy", accuracy(&moved)),
         ("self_bleu", self_bleu(&moved)),
         (
             "in_style_unchanged",
-            percent(&staying, |trial| trial.output == *trial.source),
+            percent(&staying, |trial| trial.output == trial.source),
         ),
     ];
     if let Some(proposer) = pack.proposer() {
-        let alone = Glance::new(sentences, classifier, usize::MAX, |words, (_, to)| {
-            proposer.first_answer(words, to)
-        });
+        let answer = |words: &Words, (_, to): Way| proposer.first_answer(words, to);
+        let alone = trials(sentences, &ways, usize::MAX, &reads, answer);
         scores.extend([
-            ("generator_accuracy", alone.accuracy),
-            ("generator_self_bleu", alone.self_bleu),
+            ("generator_accuracy", accuracy(&alone)),
+            ("generator_self_bleu", self_bleu(&alone)),
         ]);
     }
     let scores = scores.into_iter().filter(|_| !moved.is_empty());
-    let scores = scores
+    card.dev_scores = scores
         .map(|(name, score)| (name.to_owned(), (score * 10.0).round() / 10.0))
         .collect();
-    Ok((scores, samples(&moved, sentences, classifier)))
+    card.samples.extend(samples(&moved, true));
+    card.failures.extend(samples(&moved, false));
 }
 
 #[cfg(test)]
@@ -225,10 +221,11 @@ mod tests {
         let source = corpus_words("the soup was cold and the bread was stale");
         let bleu = |output: &str| {
             self_bleu(&[Trial {
-                to: 0,
-                source: &source,
+                to: String::new(),
+                source: source.clone(),
                 output: corpus_words(output),
-                references: &[],
+                bleu: None,
+                reads: [0.0; 2],
             }])
         };
         assert_eq!(bleu("the soup was cold and the bread was stale"), 100.0);

@@ -1,6 +1,6 @@
 //! A run from end to end: prepare the recipe, drive the stages, write the pack.
 
-use std::path::Path;
+use std::mem::take;
 use std::sync::atomic::AtomicBool;
 
 use anyhow::Result;
@@ -10,20 +10,22 @@ use restyle_core::rewrite::Parts;
 use restyle_core::text::Conventions;
 use restyle_core::vocabulary::Pieces;
 
+use super::card::card;
 use super::checkpoint::State;
 use super::driver::Driver;
 use super::package::write_pack;
 use super::progress::Progress;
 use super::{Clock, Ending, RunFolder, report};
 use crate::config::{Config, RecipeName};
-use crate::corpus::{Corpus, Pile};
-use crate::model::{Base, LearnerSettings, Setup};
+use crate::corpus::{Corpus, Pairs, Pile};
+use crate::model::{LearnerSettings, Setup};
 use crate::ranks::Ranks;
-use crate::recipe::{Models, Recipe, Sentences, Trained};
+use crate::recipe::{Heritage, Models, Recipe, Syllabus};
 
 /// What the user asked for.
 pub struct Job {
     pub piles: Vec<Pile>,
+    pub pairs: Vec<Pairs>,
     /// Where the piles came from, if from a corpus.
     pub corpus: Option<Corpus>,
     pub config: Config,
@@ -40,26 +42,40 @@ pub struct Prepared {
     recipe: Box<dyn Recipe>,
     state: State,
     display: Progress,
+    /// By style.
+    conventions: Vec<Conventions>,
+    /// That of a base pack whose styles stay, or else empty.
+    old_card: Card,
 }
 
 impl Job {
     /// Does all that follows from the piles and the config alone, which a resumed run does again.
     pub fn prepare(mut self) -> Result<Prepared> {
         let display = Progress::new(self.ranks.index() == 0);
-        let mut sentences = Sentences::new(&self.piles, self.config.seed)?;
-        if let Some(corpus) = self
-            .corpus
-            .as_ref()
-            .filter(|_| self.config.recipe != RecipeName::Refine)
-        {
-            sentences.use_dev_of(corpus)?;
-        }
-        let start = State::new(&self.piles, &self.config);
+        let say = |line: &str| display.say(line);
+        let start = State::new(&self.piles, &self.pairs, &self.config);
         let checkpoint = start.resume(&self.folder)?;
+        let is_refine = self.config.recipe == RecipeName::Refine;
+        let keeps_styles = checkpoint
+            .as_ref()
+            .is_none_or(|(saved, _)| saved.keeps_base_styles());
+        let heritage = match is_refine && keeps_styles {
+            true => Heritage::of(&self.config.base, &self.piles)?,
+            false => None,
+        };
+        let old_card = heritage
+            .as_ref()
+            .map(|old| old.card().clone())
+            .unwrap_or_default();
+        let (piles, pairs) = (take(&mut self.piles), take(&mut self.pairs));
+        let mut syllabus = Syllabus::new(piles, pairs, heritage, &self.config, &say)?;
+        if let Some(corpus) = self.corpus.as_ref().filter(|_| !is_refine) {
+            syllabus.sentences.use_dev_of(corpus)?;
+        }
+        let conventions = take(&mut syllabus.conventions);
 
         // A download is no part of the time budget.
         let spent = self.clock.seconds();
-        let say = |line: &str| display.say(line);
         let models = Models::load(&self.config, &say)?;
         self.clock = Clock::at(spent);
 
@@ -83,7 +99,7 @@ impl Job {
             device: self.device.clone(),
             ranks: self.ranks.clone(),
         };
-        let mut recipe = models.prepare(&self.config, sentences, setup, &say)?;
+        let mut recipe = models.prepare(&self.config, syllabus, setup, &say)?;
         let mut state = start;
         if let Some((saved, tensors)) = checkpoint {
             recipe.restore(&tensors)?;
@@ -96,6 +112,8 @@ impl Job {
             recipe,
             state,
             display,
+            conventions,
+            old_card,
         })
     }
 }
@@ -108,6 +126,8 @@ impl Prepared {
             mut recipe,
             mut state,
             mut display,
+            conventions,
+            old_card,
         } = self;
         let mut driver = Driver {
             recipe: &mut *recipe,
@@ -124,69 +144,25 @@ impl Prepared {
                 "stopped, and saved a checkpoint; run the same command with --resume to go on",
             );
         } else if job.folder.is_mine() {
-            let Trained {
-                generators,
-                guide,
-                sentences,
-            } = recipe.finish()?;
-            let conventions =
-                |pile: &Pile| Conventions::learn(pile.examples.iter().map(String::as_str));
+            let trained = recipe.finish()?;
             let parts = Parts {
-                card: card(&job, &generators[0], &sentences)?,
+                card: card(&job.config, &trained, old_card)?,
                 pieces: Pieces {
-                    pieces: generators[0].pieces.clone(),
+                    pieces: trained.generators[0].pieces.clone(),
                 },
-                conventions: job.piles.iter().map(conventions).collect(),
-                guide,
+                conventions,
+                guide: trained.guide,
             };
             let (card, summary) = write_pack(
                 &job.folder,
-                &generators,
+                &trained.generators,
                 parts,
                 job.config.model.bits,
-                &sentences,
+                &trained.sentences,
             )?;
             report::write(&job.folder, &card, &state.curves)?;
             display.say(&summary);
         }
         Ok(ending)
     }
-}
-
-/// Packs are handed on, so they name a local base without the path to it.
-fn without_folders(base: &str) -> String {
-    let local = Path::new(base).canonicalize().ok();
-    let name = local.as_deref().and_then(Path::file_name);
-    name.map_or(base.into(), |name| name.to_string_lossy().into_owned())
-}
-
-fn card(job: &Job, base: &Base, sentences: &Sentences) -> Result<Card> {
-    let mut config = Config {
-        base: without_folders(&base.name),
-        ..job.config.clone()
-    };
-    for name in [
-        &mut config.cyclegan.classifier,
-        &mut config.cyclegan.discriminator,
-    ] {
-        *name = without_folders(name);
-    }
-    let mut card = Card::default();
-    card.name = if config.card.name.is_empty() {
-        sentences.styles.join(" ↔ ")
-    } else {
-        config.card.name.clone()
-    };
-    card.styles = sentences.styles.clone();
-    card.recipe = config.recipe.name();
-    card.sentences = sentences
-        .styles
-        .iter()
-        .cloned()
-        .zip(sentences.train.iter().map(Vec::len))
-        .collect();
-    card.config = config.to_toml()?;
-    (card.base_model, card.data, card.licence) =
-        (config.base, config.card.data, config.card.licence);
-    Ok(card)
 }

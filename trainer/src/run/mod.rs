@@ -1,5 +1,6 @@
 //! One training run: its folder, its loop over stages, its checkpoints and the pack it ends with.
 
+mod card;
 mod checkpoint;
 pub mod dev;
 mod driver;

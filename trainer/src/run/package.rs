@@ -53,8 +53,12 @@ pub fn write_pack(
     }
 
     let unscored = sealed(generator, &parts)?;
-    (parts.card.dev_scores, parts.card.samples) =
-        dev::score_pack(&Pack::from_bytes(&unscored)?, &parts.guide, sentences)?;
+    dev::score_pack(
+        &Pack::from_bytes(&unscored)?,
+        &parts.guide,
+        sentences,
+        &mut parts.card,
+    );
     let bytes = sealed(Writer::from_pack(&Reader::open(&unscored)?), &parts)?;
     for (model, name) in trained.iter().zip(RUN_MODELS) {
         model.save(&folder.join(name)).context(

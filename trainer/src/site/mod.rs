@@ -114,7 +114,7 @@ impl Site {
             if files.contains_key(&file) {
                 continue;
             }
-            catalog.push(json!({ "file": file, "sha256": sha256, "bytes": pack.bytes.len(), "name": pack.card.name, "styles": pack.card.styles }));
+            catalog.push(json!({ "file": file, "sha256": sha256, "bytes": pack.bytes.len(), "name": pack.card.name, "styles": pack.card.targets().collect::<Vec<_>>() }));
             credits.push(pack.credit());
             files.insert(file, pack.bytes);
         }

@@ -1,14 +1,14 @@
 //! How the piles' samples differ, by the same markers and classifier that training fits.
 
 use restyle_core::detect::{Key, MarkerEntry, StyleId, keys};
-use restyle_core::rank::{Critics, RankWeights};
+use restyle_core::rank::Critics;
 use restyle_core::text::{is_placeholder, is_punctuation};
 use rustc_hash::FxHashSet;
 use serde::Serialize;
 
 use super::measure::Sample;
 use super::percent;
-use crate::critics::{self, WordVectors, Words};
+use crate::critics::{self, Aids, Words};
 
 /// One sentence in this many is held out.
 const HELD_OUT: u64 = 5;
@@ -60,7 +60,7 @@ impl Contrast {
         let is_held_out = |words: &Words| Key::run(&keys(words)).0.is_multiple_of(HELD_OUT);
         let split = |sample: Sample| sample.into_values().partition::<Vec<Words>, _>(is_held_out);
         let (held_out, fitted): (Vec<_>, Vec<_>) = samples.into_iter().map(split).unzip();
-        let critics = critics::fit(&fitted, &WordVectors::default(), RankWeights::default())
+        let critics = critics::fit(&fitted, Aids::default())
             .expect("only critics read from a pack can be inconsistent");
         Contrast { critics, held_out }
     }

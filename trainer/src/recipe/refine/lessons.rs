@@ -1,30 +1,27 @@
-//! The stages of `refine`, the pairs that they propose, and the examples made from those.
+//! What one family's sentences teach: the pairs that they propose, and the examples made from those.
 
 use rand::Rng;
 use rand::seq::IndexedRandom;
 use restyle_core::detect::{Key, StyleId};
 use restyle_core::generator::{END, Generator};
 use restyle_core::rank::{Critics, Judge};
-use restyle_core::rewrite::{Proposer, swap_candidates};
+use restyle_core::rewrite::{Family, Proposer, swap_candidates};
 use restyle_core::text::NAME;
 use restyle_core::vocabulary::Vocabulary;
 
-use super::Pair;
+use super::course::Course;
 use super::masks::masked;
-use super::pairs::keep_best;
+use super::pairs::{Pair, Stock};
 use crate::config::Config;
 use crate::critics::Words;
 use crate::model::Example;
 use crate::recipe::{Sentences, random};
-use crate::run::{Stage, Work};
 
-/// The stage counts for piles of `FULL_SIZE` sentences or more: matches, infill steps, proposals and steps a round.
-const FULL_BUDGET: [usize; 4] = [100_000, 1500, 7000, 600];
-const FULL_SIZE: f64 = 300_000.0;
-/// The share of its whole rewrites that a stage keeps.
-const KEPT: f32 = 0.6;
-/// How often a pair is drawn from the generator's own, which are better than the swaps' but fewer.
-const PROPOSED: f64 = 0.55;
+/// With this many given pairs, half of all examples come from them; never fewer than `LEAST_PAIRED`.
+const HALF_PAIRED: f64 = 500.0;
+const LEAST_PAIRED: f64 = 0.25;
+/// The share of those examples that instead leave a sentence of the target style as it is.
+const LEFT_ALONE: f64 = 0.08;
 /// The need from which a training sentence counts as styled. Below it, rewrites are too often wrong to learn from.
 const STYLED: f32 = 0.25;
 /// How many ways of filling in its masks are sampled for a sentence.
@@ -51,61 +48,36 @@ const LATER_MIX: Mix = Mix {
     forward: 0.28,
 };
 
-/// The stages of a run on `sentences` training sentences.
-pub fn stages(config: &Config, sentences: usize) -> Vec<Stage> {
-    let scale = (sentences as f64 / FULL_SIZE).sqrt().clamp(0.12, 1.0);
-    let [matches, infill, proposals, learn] = FULL_BUDGET.map(|full| {
-        config
-            .minutes
-            .is_none()
-            .then_some((full as f64 * scale) as usize)
-    });
-    let steps = &config.steps;
-    // Within a stage the generator does not change, so a second pass over the sentences would find nothing new.
-    let once = |count: Option<usize>| Some(count.unwrap_or(sentences).min(sentences));
-    let stage = |name: String, work, count, share| Stage {
-        name,
-        work,
-        count,
-        share,
-        phase: 0,
-    };
-
-    let mut stages = vec![
-        stage(
-            "match".into(),
-            Work::Match,
-            once(steps.matches.or(matches)),
-            0.04,
-        ),
-        stage("infill".into(), Work::Learn, steps.infill.or(infill), 0.42),
-    ];
-    let share = 1.0 / steps.rounds.max(1) as f64;
-    for round in 1..=steps.rounds {
-        stages.push(stage(
-            format!("propose {round}"),
-            Work::Propose,
-            once(steps.proposals.or(proposals)),
-            0.14 * share,
-        ));
-        stages.push(stage(
-            format!("learn {round}"),
-            Work::Learn,
-            steps.learn.or(learn),
-            0.4 * share,
-        ));
-    }
-    stages
-}
+/// What the generator reads, what it should write, and the style of that.
+type Lesson = (Words, Words, StyleId);
 
 pub struct Lessons<'a> {
+    course: usize,
     pub sentences: &'a Sentences,
-    pub critics: &'a Critics,
-    pub vocabulary: &'a Vocabulary,
-    pub seed: u64,
+    family: &'a Family,
+    critics: &'a Critics,
+    vocabulary: &'a Vocabulary,
+    seed: u64,
+    /// The share of examples that come from the given pairs.
+    paired_share: f64,
 }
 
-impl Lessons<'_> {
+impl<'a> Lessons<'a> {
+    pub fn new(index: usize, course: &'a Course, config: &Config) -> Self {
+        let pairs = course.sentences.pairs.iter().map(|pairs| pairs.rows.len());
+        let pairs = pairs.sum::<usize>() as f64;
+        let usual = (pairs / (pairs + HALF_PAIRED)).max(LEAST_PAIRED);
+        Lessons {
+            course: index,
+            sentences: &course.sentences,
+            family: &course.family,
+            critics: &course.family.critics,
+            vocabulary: &course.vocabulary,
+            seed: config.seed,
+            paired_share: config.learn.paired_share.unwrap_or(usual),
+        }
+    }
+
     /// The best rewrite of the run's `item`th sentence, if it needs one and one is whole.
     /// Without a generator, only swaps are tried.
     pub fn propose(
@@ -119,6 +91,7 @@ impl Lessons<'_> {
             critics,
             vocabulary,
             seed,
+            ..
         } = *self;
         let mut random = random(seed, stage, item);
         let from = item % sentences.styles.len();
@@ -129,59 +102,70 @@ impl Lessons<'_> {
             words,
             self.sentences.other_style(from, &mut random),
         );
+        let route = self.family.route(from, judge.to)?;
         if judge.need() < STYLED {
             return None;
         }
         let (best, log_prob) = match generator {
             None => (swap_candidates(&judge).into_iter().next()?, 0.0),
             Some(generator) => {
-                let masked = masked(&judge, &mut random);
-                let ranked = Proposer {
+                let proposer = Proposer {
                     vocabulary,
                     critics,
                     generator,
-                }
-                .explore(&judge, &masked, FILLS, random.random());
+                };
+                let ranked = if route.paired {
+                    proposer.follow(&judge, &self.family.weights, route.tidies)
+                } else {
+                    proposer.explore(&judge, &masked(&judge, &mut random), FILLS, random.random())
+                };
                 ranked
                     .into_iter()
                     .next()
                     .map(|best| (best.candidate, best.log_prob))?
             }
         };
-        Pair::new(stage, from, &judge, best, log_prob, &critics.weights)
+        Pair::new((stage, self.course), from, &judge, best, log_prob)
     }
 
-    /// Drops the weaker pairs of a stage that has ended.
-    pub fn select(&self, pairs: &mut Vec<Pair>, stage: usize) {
-        keep_best(pairs, stage, KEPT);
-    }
-
-    /// The examples of one step.
-    pub fn batch(&self, pairs: &[Pair], stage: usize, step: usize, size: usize) -> Vec<Example> {
-        let mut random = random(self.seed, stage, step);
-        let is_first = pairs.last().is_none_or(|pair| pair.stage == 0);
-        let mix = if is_first { FIRST_MIX } else { LATER_MIX };
-        let proposed = &pairs[pairs.partition_point(|pair| !is_first && pair.stage == 0)..];
-        let example = |_| {
-            let pairs = if random.random_bool(PROPOSED) {
-                proposed
-            } else {
-                pairs
-            };
-            let (mut source, mut target, style) = self.lesson(&mix, pairs, &mut random);
-            if random.random_bool(DISGUISED) {
-                self.disguise(&mut source, &mut target, &mut random);
-            }
-            Example {
-                source: self.vocabulary.source(&source, style),
-                target: self.vocabulary.target(&target),
+    pub fn example(&self, stock: &Stock, random: &mut impl Rng) -> Example {
+        let is_paired = !self.sentences.pairs.is_empty() && random.random_bool(self.paired_share);
+        let (mut source, mut target, style) = loop {
+            let given = is_paired.then(|| self.given(random)).flatten();
+            let lesson = given.unwrap_or_else(|| self.made(stock, random));
+            // A style that is not offered is never learned either.
+            if self.family.routes.iter().any(|route| route.to == lesson.2) {
+                break lesson;
             }
         };
-        (0..size).map(example).collect()
+        if random.random_bool(DISGUISED) {
+            self.disguise(&mut source, &mut target, is_paired, random);
+        }
+        Example {
+            source: self.vocabulary.source(&source, style),
+            target: self.vocabulary.target(&target),
+        }
     }
 
-    /// What the generator reads, what it should write, and the style of that.
-    fn lesson(&self, mix: &Mix, pairs: &[Pair], random: &mut impl Rng) -> (Words, Words, StyleId) {
+    /// A lesson from the given pairs.
+    fn given(&self, random: &mut impl Rng) -> Option<Lesson> {
+        let pairs = self.sentences.pairs.choose(random)?;
+        if random.random_bool(LEFT_ALONE) {
+            let words = self.sentences.draw(pairs.to, random);
+            return Some((words.clone(), words.clone(), pairs.to));
+        }
+        let [source, target] = pairs.rows.choose(random)?.clone();
+        Some((source, target, pairs.to))
+    }
+
+    /// A lesson from the piles, or from the pairs that the run has made.
+    fn made(&self, stock: &Stock, random: &mut impl Rng) -> Lesson {
+        let mix = if stock.has_proposals() {
+            LATER_MIX
+        } else {
+            FIRST_MIX
+        };
+        let pairs = stock.choose(random);
         let draw: f64 = random.random();
         if let Some(pair) = pairs
             .choose(random)
@@ -210,27 +194,36 @@ impl Lessons<'_> {
         )
     }
 
-    /// Replaces a noun that both sides share.
-    fn disguise(&self, source: &mut Words, target: &mut Words, random: &mut impl Rng) {
+    /// Replaces a word that both sides share: a noun, or with `boldly` also a rare word. Bold
+    /// disguises may be of several pieces, since a generator that leads must copy those without fail.
+    fn disguise(
+        &self,
+        source: &mut Words,
+        target: &mut Words,
+        boldly: bool,
+        random: &mut impl Rng,
+    ) {
         let lexicon = &self.critics.lexicon;
-        let nouns: Vec<&String> = source
+        let is_plain = |word: &String| word.len() > 3 && word.chars().all(char::is_alphabetic);
+        let is_rare = |word: &String| is_plain(word) && lexicon.count(Key::word(word)) < 20;
+        let is_open = |word: &String| lexicon.is_noun(Key::word(word)) || boldly && is_rare(word);
+        let shared: Vec<&String> = source
             .iter()
-            .filter(|word| lexicon.is_noun(Key::word(word)) && target.contains(word))
+            .filter(|word| is_open(word) && target.contains(word))
             .collect();
-        let Some(noun) = nouns.choose(random).map(|&noun| noun.clone()) else {
+        let Some(noun) = shared.choose(random).map(|&noun| noun.clone()) else {
             return;
         };
-        let token = random.random_range(0..self.vocabulary.size() as u32);
-        let rare = self
-            .vocabulary
-            .words(&[token, END])
-            .and_then(|mut words| words.pop());
-        let is_rare = |word: &String| {
-            word.len() > 3
-                && word.chars().all(char::is_alphabetic)
-                && lexicon.count(Key::word(word)) < 20
+        let mut piece = || {
+            let token = random.random_range(0..self.vocabulary.size() as u32);
+            self.vocabulary.words(&[token, END])?.pop().filter(is_rare)
         };
-        let disguise = rare.filter(is_rare).unwrap_or_else(|| NAME.to_owned());
+        let mut disguise = piece();
+        if boldly && let (Some(word), Some(more)) = (&mut disguise, piece()) {
+            word.extend(more.chars().skip(1));
+        }
+        let disguise = disguise.filter(|word| self.vocabulary.can_spell(word));
+        let disguise = disguise.unwrap_or_else(|| NAME.to_owned());
         source
             .iter_mut()
             .chain(target)

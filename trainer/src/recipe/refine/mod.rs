@@ -1,117 +1,84 @@
 //! The `refine` recipe: swap markers for a start, then learn from the generator's own best rewrites, round by round.
 
+mod course;
 mod lessons;
 mod masks;
 mod pairs;
+mod stages;
 
 use anyhow::Result;
 use rand::Rng;
+use rand::seq::IndexedRandom;
 use rayon::prelude::*;
 use restyle_core::generator::{Generator, Weights};
-use restyle_core::rank::Critics;
 use restyle_core::rewrite::{Guide, Proposer};
 use restyle_core::vocabulary::{Speller, Vocabulary};
 
+use self::course::Course;
 use self::lessons::Lessons;
+pub(super) use self::masks::masked;
 pub use self::pairs::Pair;
 use super::tokens::fit_vocabulary;
-use super::{Figures, Recipe, Sentences, Trained, random};
-use crate::config::{Config, DetectorChoice};
-use crate::critics::{self, WordVectors};
-use crate::model::{Base, Learner, Setup};
+use super::{Figures, Heritage, Recipe, Sentences, Syllabus, Trained, directions, random};
+use crate::config::Config;
+use crate::critics::WordVectors;
+use crate::model::{Base, Example, Learner, Setup};
 use crate::ranks::Ranks;
 use crate::run::{Stage, State, Work, dev, sound};
 
+/// The share of its whole rewrites that a stage keeps.
+const KEPT: f32 = 0.6;
+/// The share of each batch that rehearses the base pack's styles.
+const REHEARSED: f64 = 0.3;
 /// Sentences that each thread proposes for between two looks at the clock.
 const SENTENCES_PER_THREAD: usize = 32;
-/// How many swaps toward each style are shown at the start.
-const SWAPS_SHOWN: usize = 6;
 /// How many held-out sentences of each style the report after a stage uses.
 const GLANCE: usize = 60;
 
 pub struct Refine {
     config: Config,
+    /// The courses have taken its training sentences.
     sentences: Sentences,
     /// Without its weights.
     base: Base,
     vocabulary: Vocabulary,
-    critics: Critics,
+    courses: Vec<Course>,
+    heritage: Option<Heritage>,
     learner: Learner,
     ranks: Ranks,
     /// The learner at 8 bits, if it has not learned since.
     generator: Option<Box<dyn Generator>>,
 }
 
-fn show_swaps(critics: &Critics, styles: &[String], say: &dyn Fn(&str)) {
-    for (to, style) in styles.iter().enumerate() {
-        let toward = critics
-            .markers
-            .entries()
-            .iter()
-            .filter(|entry| entry.to == to);
-        let swaps = toward.filter_map(|entry| {
-            Some(format!(
-                "{} → {}",
-                entry.words.join(" "),
-                entry.swaps.first()?.0.join(" ")
-            ))
-        });
-        say(
-            &match swaps.take(SWAPS_SHOWN).collect::<Vec<_>>().join(", ") {
-                none if none.is_empty() => format!(
-                    "warning: found no word that {style} says differently in the same contexts, so the pack will \
-                 change nothing toward it; bring more text, on the same subjects in each style"
-                ),
-                swaps => format!("  toward {style}: {swaps}"),
-            },
-        );
-    }
-}
-
-/// Gives the critics the joint detector, if the config or the held-out sentences speak for it.
-fn choose_detector(
-    critics: &mut Critics,
-    sentences: &Sentences,
-    config: &Config,
-    say: &dyn Fn(&str),
-) {
-    if config.model.detector == DetectorChoice::Markers {
-        return;
-    }
-    let own = critics::masking_score(critics, &sentences.dev);
-    critics.detector = Some(critics::fit_detector(
-        &critics::keyed(&sentences.train),
-        &config.detect,
-    ));
-    let joint = critics::masking_score(critics, &sentences.dev);
-    critics
-        .detector
-        .take_if(|_| config.model.detector == DetectorChoice::Auto && joint <= own);
-    let chosen = if critics.detector.is_some() {
-        "the joint detector"
-    } else {
-        "the markers"
-    };
-    say(&format!(
-        "  masks by {chosen}: on held-out sentences the markers score {own:.1}, and the joint detector {joint:.1}"
-    ));
-}
-
 impl Refine {
     pub fn new(
         config: &Config,
-        mut sentences: Sentences,
+        syllabus: Syllabus,
         mut base: Base,
         setup: Setup,
         say: &dyn Fn(&str),
     ) -> Result<Self> {
-        let vocabulary = fit_vocabulary(&mut base, &sentences, config.model.vocabulary)?;
+        let Syllabus {
+            mut sentences,
+            routes,
+            heritage,
+            ..
+        } = syllabus;
+        // The old styles need every token that they had.
+        let size = match &heritage {
+            Some(_) => base.pieces.len() + sentences.styles.len(),
+            None => config.model.vocabulary,
+        };
+        let vocabulary = fit_vocabulary(&mut base, &sentences, size)?;
         sentences.hide_unspellable(&vocabulary);
         let speller = Speller::new(base.pieces.clone())?;
         let vectors = WordVectors::new(&speller, &base.weights["shared.weight"]);
-        let mut critics = critics::fit(&sentences.train, &vectors, config.rank.clone())?;
-        show_swaps(&critics, &sentences.styles, say);
-        choose_detector(&mut critics, &sentences, config, say);
+        let course =
+            |family| Course::new(family, &mut sentences, (&vocabulary, &vectors), config, say);
+        let courses = directions::families(&routes)
+            .into_iter()
+            .map(course)
+            .collect::<Result<_>>()?;
         let Setup {
             settings,
             device,
@@ -129,20 +96,73 @@ impl Refine {
             sentences,
             base,
             vocabulary,
-            critics,
+            courses,
+            heritage,
             learner,
             ranks,
             generator: None,
         })
     }
 
-    fn lessons(&self) -> Lessons<'_> {
-        Lessons {
-            sentences: &self.sentences,
-            critics: &self.critics,
-            vocabulary: &self.vocabulary,
-            seed: self.config.seed,
-        }
+    fn lessons(&self, course: usize) -> Lessons<'_> {
+        Lessons::new(course, &self.courses[course], &self.config)
+    }
+
+    /// The examples of one step. Families take part by the square root of their size.
+    fn batch(&self, state: &State) -> Vec<Example> {
+        let size = self.config.learn.batch * self.ranks.count();
+        let mut random = random(self.config.seed, state.stage, state.done);
+        let rehearsals = self.heritage.iter().flat_map(|heritage| {
+            let draws = (0..(REHEARSED * size as f64) as u64).into_par_iter();
+            let seed: u64 = random.random();
+            let rehearse = |draw| heritage.rehearsal(&mut super::random(seed ^ draw, 0, 0));
+            draws.filter_map(rehearse).collect::<Vec<_>>()
+        });
+        let example = |(source, target, to): (Vec<_>, Vec<_>, _)| Example {
+            source: self.vocabulary.source(&source, to),
+            target: self.vocabulary.target(&target),
+        };
+        let mut batch: Vec<Example> = rehearsals.map(example).collect();
+
+        let stocks: Vec<_> = (0..self.courses.len())
+            .map(|course| {
+                (
+                    self.lessons(course),
+                    pairs::Stock::new(&state.pairs, course),
+                )
+            })
+            .collect();
+        let weight = |(lessons, _): &(Lessons, _)| (lessons.sentences.count() as f64).sqrt();
+        batch.resize_with(size, || {
+            let chosen =
+                (stocks.len() > 1).then(|| stocks.choose_weighted(&mut random, weight).ok());
+            let (lessons, stock) = chosen.flatten().unwrap_or(&stocks[0]);
+            lessons.example(stock, &mut random)
+        });
+        batch
+    }
+
+    /// How the generator alone does in each family.
+    fn glance(&self, generator: &dyn Generator) -> dev::Glance {
+        let trials = |Course {
+                          family,
+                          sentences,
+                          vocabulary,
+                      }: &Course| {
+            let proposer = Proposer {
+                vocabulary,
+                critics: &family.critics,
+                generator,
+            };
+            let reads = dev::by_classifier(&family.critics.classifier);
+            let ways = dev::ways(sentences.styles.len(), |from, to| {
+                family.route(from, to).is_some()
+            });
+            dev::trials(sentences, &ways, GLANCE, &reads, |words, (_, to)| {
+                proposer.first_answer(words, to)
+            })
+        };
+        dev::Glance::of(&self.courses.iter().flat_map(trials).collect::<Vec<_>>())
     }
 
     fn quantized(&self) -> Result<Box<dyn Generator>> {
@@ -154,12 +174,7 @@ impl Refine {
 
     fn learn(&mut self, state: &mut State, rate: f32) -> Result<f32> {
         let State { stage, done, .. } = *state;
-        let batch = self.lessons().batch(
-            &state.pairs,
-            stage,
-            done,
-            self.config.learn.batch * self.ranks.count(),
-        );
+        let batch = self.batch(state);
         self.generator = None;
         let loss = self.learner.step(
             &batch,
@@ -182,10 +197,16 @@ impl Refine {
             .sum();
         let left = stage.count.map_or(usize::MAX, |count| count - state.done);
         let sentences = (SENTENCES_PER_THREAD * threads).min(left);
-        let (lessons, generator) = (self.lessons(), self.generator.as_deref());
+        let lessons: Vec<_> = (0..self.courses.len())
+            .map(|course| self.lessons(course))
+            .collect();
+        let generator = self.generator.as_deref();
+        let propose = |item: usize| {
+            lessons[item % lessons.len()].propose(generator, state.stage, item / lessons.len())
+        };
         let mine = self.ranks.share(sentences).into_par_iter();
         let mine: Vec<Pair> = mine
-            .filter_map(|item| lessons.propose(generator, state.stage, state.proposed + item))
+            .filter_map(|item| propose(state.proposed + item))
             .collect();
         state
             .pairs
@@ -198,7 +219,8 @@ impl Refine {
 
 impl Recipe for Refine {
     fn stages(&self) -> Vec<Stage> {
-        lessons::stages(&self.config, self.sentences.count())
+        let sentences = self.courses.iter().map(|course| course.sentences.count());
+        stages::stages(&self.config, sentences.sum())
     }
 
     fn work(&mut self, state: &mut State, stage: &Stage, share: f32) -> Result<Figures> {
@@ -213,7 +235,7 @@ impl Recipe for Refine {
 
     fn end_stage(&mut self, state: &mut State, stage: &Stage) -> Result<(String, Figures)> {
         if stage.work != Work::Learn {
-            self.lessons().select(&mut state.pairs, state.stage);
+            pairs::keep_best(&mut state.pairs, state.stage, KEPT);
             let kept = state
                 .pairs
                 .iter()
@@ -225,17 +247,7 @@ impl Recipe for Refine {
             ));
         }
         let generator = self.quantized()?;
-        let proposer = Proposer {
-            vocabulary: &self.vocabulary,
-            critics: &self.critics,
-            generator: &*generator,
-        };
-        let glance = dev::Glance::new(
-            &self.sentences,
-            &self.critics.classifier,
-            GLANCE,
-            |words, (_, to)| proposer.first_answer(words, to),
-        );
+        let glance = self.glance(&*generator);
         self.generator = Some(generator);
         Ok(glance.report(state.done))
     }
@@ -249,13 +261,22 @@ impl Recipe for Refine {
     }
 
     fn finish(self: Box<Self>) -> Result<Trained> {
+        let mut sentences = self.sentences;
+        let mut families = self
+            .heritage
+            .map(|heritage| heritage.families)
+            .unwrap_or_default();
+        for course in self.courses {
+            sentences.put_back(course.sentences, &course.family.styles);
+            families.push(course.family);
+        }
         Ok(Trained {
             generators: vec![Base {
                 weights: self.learner.weights()?,
                 ..self.base
             }],
-            guide: Guide::Ranked(self.critics.into()),
-            sentences: self.sentences,
+            guide: Guide::Ranked(families),
+            sentences,
         })
     }
 }

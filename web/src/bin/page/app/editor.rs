@@ -10,6 +10,7 @@ use restyle_web::text_file::TextFile;
 use super::example::example;
 use super::lane::Lane;
 use super::library::Entry;
+use super::loading::Source;
 use super::settings::{self, Settings};
 
 const NEWS_SHOWN: Duration = Duration::from_secs(3);
@@ -36,6 +37,8 @@ pub struct Editor {
     /// The text is an untouched example, which follows the pack and the style.
     shows_example: StoredValue<bool>,
     is_draft_saved: StoredValue<bool>,
+    /// The style for which another pack is being opened.
+    awaited: StoredValue<Option<String>>,
 }
 
 impl Editor {
@@ -55,7 +58,7 @@ impl Editor {
             caret: RwSignal::default(),
             file: StoredValue::default(),
             shows_example: StoredValue::new(text.is_empty()),
-            is_draft_saved: StoredValue::new(true),
+            is_draft_saved: StoredValue::new(true), awaited: StoredValue::default(),
         };
         editor.change(|draft| draft.retype(&text));
         editor
@@ -136,12 +139,48 @@ impl Editor {
             return;
         };
         self.update_settings(|settings| settings.pack.clone_from(&pack.entry.sha256));
-        let (styles, wanted) = (&pack.card.styles, self.settings.get_untracked().to);
-        let to = styles
-            .iter()
-            .find(|style| **style == wanted)
-            .or(styles.last());
-        self.set_style(to.cloned().unwrap_or_default());
+        let awaited = self.awaited.write_value().take();
+        let mut wanted = awaited.into_iter().chain([self.settings.get_untracked().to]);
+        let to = wanted.find(|wanted| pack.card.targets().any(|style| style == wanted));
+        self.set_style(to.or(pack.card.targets().last().cloned()).unwrap_or_default());
+    }
+
+    /// The styles on offer, each with the pack to open for it, if that is not the open one. While one
+    /// of the site's packs is open, these are the styles of all of them.
+    pub fn offered_styles(self) -> Vec<(String, Option<Entry>)> {
+        let Some(pack) = self.main.pack.get() else {
+            return Vec::new();
+        };
+        let (mut offered, catalog) = (Vec::new(), self.catalog.get());
+        let is_open = |entry: &Entry| entry.sha256 == pack.entry.sha256;
+        let own = || pack.card.targets().map(|style| (style.clone(), None));
+        if !catalog.iter().any(is_open) {
+            return own().collect();
+        }
+        for entry in &catalog {
+            if is_open(entry) {
+                offered.extend(own());
+                continue;
+            }
+            for style in &entry.styles {
+                if !own().chain(offered.iter().cloned()).any(|(other, _)| other == *style) {
+                    offered.push((style.clone(), Some(entry.clone())));
+                }
+            }
+        }
+        offered
+    }
+
+    /// Turns to one of the offered styles.
+    pub fn ask_for(self, to: String) {
+        let mut offered = untrack(|| self.offered_styles()).into_iter();
+        match offered.find(|(style, _)| *style == to).and_then(|(_, entry)| entry) {
+            Some(entry) => {
+                self.awaited.set_value(Some(to));
+                self.load(self.main, Source::Listed(entry));
+            }
+            None => self.set_style(to),
+        }
     }
 
     pub fn warn(self, warning: String) {

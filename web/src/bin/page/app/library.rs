@@ -23,6 +23,9 @@ pub struct Entry {
     pub sha256: String,
     pub bytes: u64,
     pub name: String,
+    /// The styles it can write, if the site lists them.
+    #[serde(default)]
+    pub styles: Vec<String>,
 }
 
 /// A pack's bytes twice over: the buffer goes to a worker, and the blob stays to start another.

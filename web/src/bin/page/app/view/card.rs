@@ -3,8 +3,19 @@
 use std::sync::Arc;
 
 use leptos::prelude::*;
+use restyle_core::Sample;
 
 use crate::app::lane::OpenPack;
+
+fn samples(title: &'static str, samples: &[Sample]) -> Option<AnyView> {
+    let line = |sample: &Sample| {
+        let after = if sample.after == sample.before { "unchanged" } else { &sample.after };
+        view! { <p>{format!("{} → {}: {after}", sample.before, sample.to)}</p> }
+    };
+    let lines = samples.iter().map(line).collect_view();
+    let list = view! { <dt>{title}</dt> <dd><details><summary>{samples.len()} " held-out sentences"</summary>{lines}</details></dd> };
+    (!samples.is_empty()).then(|| list.into_any())
+}
 
 #[component]
 pub fn PackCard(pack: Arc<OpenPack>) -> impl IntoView {
@@ -17,9 +28,10 @@ pub fn PackCard(pack: Arc<OpenPack>) -> impl IntoView {
         .dev_scores
         .iter()
         .map(|(name, score)| format!("{} {score:.1}", name.replace('_', " ")));
-    let facts = [
+    let directions = card.directions.iter().map(ToString::to_string);
+let facts = [
         ("Styles", card.styles.join(", ")),
-        ("Source", card.data.clone()),
+        ("Directions", directions.collect::<Vec<_>>().join(", ")), ("Source", card.data.clone()),
         ("Licence", card.licence.clone()),
         ("Sentences", sentences.collect::<Vec<_>>().join(", ")),
         ("Base model", card.base_model.clone()),
@@ -37,7 +49,7 @@ pub fn PackCard(pack: Arc<OpenPack>) -> impl IntoView {
     view! {
         <section class="card">
             <h3>{pack.entry.name.clone()}</h3>
-            <dl>{facts}</dl>
+            <dl>{facts} {samples("Successes", &card.samples)} {samples("Failures", &card.failures)}</dl>
         </section>
     }
 }

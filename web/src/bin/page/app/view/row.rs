@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use leptos::prelude::*;
-use restyle_core::Outcome;
+use restyle_core::{Card, Outcome};
 use restyle_web::draft::{Decision, Row};
 use restyle_web::finding::Finding;
 use restyle_web::marks;
@@ -55,7 +55,7 @@ pub fn SentenceRow(editor: Editor, first: Row, shown: Memo<Vec<Row>>) -> impl In
     let readings = move || {
         let pack = editor.main.pack.get()?;
         Some(readings(
-            &pack.card.styles,
+            &pack.card,
             &editor.settings.read().to,
             &finding.read(),
             choice.get(),
@@ -111,8 +111,8 @@ fn wordings(editor: Editor, id: u64, finding: &Finding, choice: Memo<usize>) -> 
     view! { <div class="wordings" role="group" aria-label="Wordings">{buttons.collect_view()}</div> }.into_any()
 }
 
-/// How strongly the sentence reads as each style, before and after.
-fn readings(styles: &[String], to: &str, finding: &Finding, choice: usize) -> Vec<AnyView> {
+/// How strongly the sentence reads as the style `to` and as those that lead there, before and after.
+fn readings(card: &Card, to: &str, finding: &Finding, choice: usize) -> Vec<AnyView> {
     let percent = |share: f32| format!("{:.0}%", 100.0 * share);
     let reading = |(index, (style, &before)): (usize, (&String, &f32))| {
         let after = finding
@@ -136,10 +136,11 @@ fn readings(styles: &[String], to: &str, finding: &Finding, choice: usize) -> Ve
         }
         .into_any()
     };
-    styles
-        .iter()
-        .zip(&finding.before)
-        .enumerate()
+    let leads_there = |style: &String| {
+        let mut ways = card.directions.iter();
+        style == to || card.directions.is_empty() || ways.any(|way| way.from == *style && way.to == to)
+    };
+    card.styles.iter().zip(&finding.before).enumerate().filter(|(_, (style, _))| leads_there(style))
         .map(reading)
         .collect()
 }

@@ -7,14 +7,7 @@ use crate::app::editor::Editor;
 
 #[component]
 pub fn Toolbar(editor: Editor) -> impl IntoView {
-    let styles = move || {
-        editor
-            .main
-            .pack
-            .get()
-            .map(|pack| pack.card.styles.clone())
-            .unwrap_or_default()
-    };
+    let styles = move || editor.offered_styles().into_iter().map(|(style, _)| style).collect::<Vec<_>>();
     let strength = move || editor.settings.read().strength;
     let slide = move |event| {
         if let Ok(strength) = event_target_value(&event).parse() {
@@ -52,14 +45,19 @@ pub fn Toolbar(editor: Editor) -> impl IntoView {
 #[component]
 fn StyleChoice(editor: Editor, style: String) -> impl IntoView {
     let style = StoredValue::new(style);
+    let is_chosen = move || {
+        // A click checks the button at once, but its pack may yet fail to load.
+        editor.main.loading.track();
+        editor.settings.read().to == *style.read_value()
+    };
     view! {
         <label>
             <input
                 class="unseen"
                 type="radio"
                 name="style"
-                prop:checked=move || editor.settings.read().to == *style.read_value()
-                on:change=move |_| editor.set_style(style.get_value())
+                prop:checked=is_chosen
+                on:change=move |_| editor.ask_for(style.get_value())
             />
             {style.get_value()}
         </label>

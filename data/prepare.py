@@ -1,0 +1,62 @@
+"""Writes the pairs that the shipped packs learn from.
+
+    python3 data/prepare.py CORPORA OUT
+
+CORPORA holds the folders paradetox, formality and bible. Only their training splits are read.
+"""
+
+import random
+import re
+import sys
+from pathlib import Path
+
+import verses
+from roughen import roughen
+from verses import Pair
+
+OWN = Path(__file__).parent / "pairs"
+# The project's own pairs are cleaner than a corpus's and nearer to what users type, so they count this many times.
+OWN_WEIGHT = 3
+
+
+def lines(path: Path) -> list[str]:
+    return path.read_text(encoding="utf-8").splitlines()
+
+
+def own(prefix: str) -> list[Pair]:
+    rows = (line.split("\t") for path in sorted(OWN.glob(f"{prefix}-*.tsv")) for line in lines(path)[1:])
+    return [(source, target) for source, target in rows]
+
+
+def is_polished(sentence: str) -> bool:
+    """Whether it is one short sentence with no contraction, quotation or aside."""
+    return bool(re.fullmatch(r"[A-Z][\w ,-]+[.?]", sentence)) and len(sentence.split()) <= 22
+
+
+def main(corpora: Path, out: Path) -> None:
+    def train(corpus: str, style: str) -> list[str]:
+        return lines(corpora / corpus / f"train.{style}.txt")
+
+    chance = random.Random(0)
+    neutral = lines(OWN / "neutral.txt")
+    unchanged = [(line, line) for line in neutral]
+    detoxified = list(zip(train("paradetox", "toxic"), train("paradetox", "neutral"), strict=True))
+    polished = filter(is_polished, train("formality", "formal") + neutral + [formal for _, formal in own("formal")])
+    roughened = [(roughen(line, chance), line) for line in polished]
+    scripture = verses.pairs(train("bible", "web"), train("bible", "kjv"))
+    tables = {
+        ("negative", "positive"): own("sentiment") + unchanged,
+        ("toxic", "civil"): detoxified + OWN_WEIGHT * own("civil") + unchanged,
+        ("informal", "formal"): roughened + OWN_WEIGHT * own("formal"),
+        ("modern", "archaic"): scripture + OWN_WEIGHT * own("archaic"),
+    }
+    out.mkdir(parents=True, exist_ok=True)
+    for styles, pairs in tables.items():
+        table = "".join(f"{source}\t{target}\n" for source, target in [styles, *pairs])
+        (out / f"{styles[1]}.tsv").write_text(table, encoding="utf-8")
+
+
+if __name__ == "__main__":
+    if len(sys.argv) != 3:
+        sys.exit(__doc__)
+    main(Path(sys.argv[1]), Path(sys.argv[2]))

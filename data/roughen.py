@@ -1,0 +1,55 @@
+"""Makes formal sentences casual by rule, so that each becomes a pair to learn formality from."""
+
+import random
+import re
+
+# Each phrase, and what casual writing has in its place.
+CASUAL = """
+do not know = dunno, don't know, dont know; I do not know = idk; going to = gonna; want to = wanna;
+have to = gotta; let me = lemme; give me = gimme; somewhat = kinda, sorta, kind of; because = cuz, cause, b/c, bc;
+you = u, u, ya; your = ur; you are = you're, ur, youre, your, u r; are = r; and = n, &; with = w/; please = pls, plz;
+thank you = thanks, thx, ty; people = ppl; probably = prob, probs, prolly; definitely = def, definately;
+tomorrow = tmrw; tonight = tonite; through = thru; although = tho, though; until = till, til; about = bout, abt;
+yes = yeah, yep, yup; hello = hey, hi; children = kids; child = kid; man = guy, dude; men = guys; mother = mom;
+father = dad; friend = buddy, pal; very = really, super, so, real; quite = pretty; many = a lot of, lots of, tons of, alot of;
+excellent = awesome, great; television = tv; information = info; photographs = pics; dollars = bucks; police = cops;
+however , = but; also , = plus; perhaps = maybe; angry = mad; strange = weird; enormous = huge; them = em;
+do not = don't, dont; does not = doesn't, doesnt; did not = didn't, didnt; cannot = can't, cant; will not = won't, wont;
+is not = isn't, isnt, ain't; are not = aren't, arent; was not = wasn't, wasnt; were not = weren't; has not = hasn't;
+have not = haven't, havent; had not = hadn't; would not = wouldn't, wouldnt; could not = couldn't, couldnt;
+should not = shouldn't, shouldnt; I am = I'm, im; I have been = I've been, ive been; I will = I'll; I would = I'd;
+it is = it's, its; it has been = it's been; that is = that's, thats; there is = there's, theres; here is = here's;
+what is = what's, whats; who is = who's; he is = he's, hes; she is = she's, shes; we are = we're; they are = they're, theyre;
+we will = we'll; you will = you'll; they will = they'll; he will = he'll; she will = she'll; it will = it'll;
+you would = you'd; we would = we'd; they would = they'd; he would = he'd; let us = let's, lets;
+would have = would've, would of; should have = should've, shoulda; could have = could've; you have been = you've been;
+receive = recieve; believe = beleive; really = realy, rly; their = thier; something = somethin; nothing = nothin
+"""
+OPENERS = ["well,", "so", "oh", "oh,", "um,", "ok so", "and", "lol", "omg", "haha", "like,", "yo,", "wow,"]
+CLOSERS = ["lol", "haha", "lmao", "tbh", "hehe", "ya know"]
+
+SWAPS = {
+    formal.strip().replace(" ,", ","): [word.strip() for word in casual.split(",")]
+    for formal, casual in (entry.split("=") for entry in CASUAL.split(";"))
+}
+PHRASE = re.compile(
+    rf"(?<![\w'-])({'|'.join(map(re.escape, sorted(SWAPS, key=len, reverse=True)))})(?![\w'-])",
+    re.IGNORECASE,
+)
+BY_LOWER_CASE = {formal.lower(): casual for formal, casual in SWAPS.items()}
+
+
+def roughen(sentence: str, chance: random.Random) -> str:
+    def swap(match: re.Match[str]) -> str:
+        # "And" and "are" would otherwise be most of what there is to learn.
+        odds = 0.08 if match[0] in ("and", "are", "with", "about") else 0.65
+        return chance.choice(BY_LOWER_CASE[match[0].lower()]) if chance.random() < odds else match[0]
+
+    body, mark = PHRASE.sub(swap, sentence[:-1]), sentence[-1]
+    if chance.random() < 0.12:
+        body = f"{chance.choice(OPENERS)} {body}"
+    if chance.random() < 0.06:
+        body = f"{body} {chance.choice(CLOSERS)}"
+    if chance.random() < 0.4:
+        body = body.lower()
+    return body + chance.choice([mark, mark, "", "!!" if mark == "." else "??", "..." if mark == "." else mark])

@@ -1,0 +1,150 @@
+//! Styles that are rewritten into each other, with critics of their own.
+//!
+//! A pack's families share its generator. Apart, each judges a sentence only by what sets its own styles
+//! apart, so that an insult is not taken for informality, nor everyday English for either.
+
+use serde::{Deserialize, Serialize};
+
+use super::MAX_STYLES;
+use crate::Error;
+use crate::detect::{Key, StyleId, probabilities};
+use crate::pack::{FAMILIES, Reader, Writer};
+use crate::rank::{Critics, PairedWeights};
+
+/// A direction within a family.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Route {
+    pub from: StyleId,
+    pub to: StyleId,
+    /// It learned from pairs, so its generator leads the ranking.
+    pub paired: bool,
+    /// It also mends letter case and punctuation.
+    pub tidies: bool,
+}
+
+impl Route {
+    /// Every style to every other, unpaired.
+    pub fn all(styles: usize) -> Vec<Route> {
+        let ends = (0..styles).flat_map(|from| (0..styles).map(move |to| (from, to)));
+        ends.filter(|(from, to)| from != to)
+            .map(|(from, to)| Route {
+                from,
+                to,
+                paired: false,
+                tidies: false,
+            })
+            .collect()
+    }
+}
+
+/// Its routes and critics number its styles by their place in `styles`.
+#[derive(Clone, Debug)]
+pub struct Family {
+    /// Places in the card's list.
+    pub styles: Vec<StyleId>,
+    pub routes: Vec<Route>,
+    pub weights: PairedWeights,
+    pub critics: Critics,
+}
+
+#[derive(Serialize, Deserialize)]
+struct Stored {
+    styles: Vec<StyleId>,
+    routes: Vec<Route>,
+    weights: PairedWeights,
+}
+
+fn part_name(index: usize) -> String {
+    format!("critics{}", index + 1)
+}
+
+impl Stored {
+    fn is_sound(&self, styles: usize) -> bool {
+        let own = self.styles.len();
+        let is_route = |route: &Route| route.from != route.to && route.from.max(route.to) < own;
+        (2..=styles).contains(&own)
+            && self.styles.iter().all(|&style| style < styles)
+            && self.routes.len() < own * own
+            && self.routes.iter().all(is_route)
+    }
+}
+
+impl Family {
+    /// Its own number for one of the card's styles.
+    pub fn place(&self, style: StyleId) -> Option<StyleId> {
+        self.styles.iter().position(|&own| own == style)
+    }
+
+    /// Its own number for one of the card's styles, if it has a route there.
+    pub fn target(&self, style: StyleId) -> Option<StyleId> {
+        self.place(style)
+            .filter(|&to| self.routes.iter().any(|route| route.to == to))
+    }
+
+    pub fn route(&self, from: StyleId, to: StyleId) -> Option<Route> {
+        let mut routes = self.routes.iter().copied();
+        routes.find(|route| (route.from, route.to) == (from, to))
+    }
+
+    /// How strongly a sentence reads as each of the card's `styles`. Those of other families get 0.
+    pub(super) fn reads_as(&self, sentence: &[Key], styles: usize) -> Vec<f32> {
+        let mut shares = vec![0.0; styles];
+        let own = probabilities(&self.critics.classifier.logits(sentence));
+        for (&style, share) in self.styles.iter().zip(own) {
+            shares[style] += share;
+        }
+        shares
+    }
+
+    /// Whether version 1 of the format says all there is to say of it.
+    fn is_plain(&self) -> bool {
+        let styles = self.styles.len();
+        self.styles.iter().copied().eq(0..styles) && self.routes == Route::all(styles)
+    }
+
+    pub(super) fn write_all(families: &[Family], pack: &mut Writer) {
+        if let [only] = families
+            && only.is_plain()
+        {
+            return only.critics.write(pack);
+        }
+        let stored = families.iter().map(|family| Stored {
+            styles: family.styles.clone(),
+            routes: family.routes.clone(),
+            weights: family.weights.clone(),
+        });
+        pack.json(FAMILIES, "routes", &stored.collect::<Vec<_>>());
+        for (index, family) in families.iter().enumerate() {
+            let mut parts = Writer::new();
+            family.critics.write(&mut parts);
+            pack.nested(&part_name(index), parts);
+        }
+    }
+
+    pub(super) fn read_all(pack: &Reader, styles: usize) -> Result<Vec<Family>, Error> {
+        if pack.kind(FAMILIES).is_none() {
+            return Ok(vec![Family {
+                styles: (0..styles).collect(),
+                routes: Route::all(styles),
+                weights: PairedWeights::default(),
+                critics: Critics::read(pack, styles)?,
+            }]);
+        }
+        let stored: Vec<Stored> = pack.json(FAMILIES, "routes")?;
+        if !(1..=MAX_STYLES).contains(&stored.len())
+            || !stored.iter().all(|family| family.is_sound(styles))
+        {
+            return Err(Error::Damaged("its directions are out of range".into()));
+        }
+        let read = |(index, stored): (usize, Stored)| {
+            let parts = pack.nested(&part_name(index))?;
+            Ok(Family {
+                critics: Critics::read(&Reader::open(&parts)?, stored.styles.len())?,
+                styles: stored.styles,
+                routes: stored.routes,
+                weights: stored.weights,
+            })
+        };
+        stored.into_iter().enumerate().map(read).collect()
+    }
+}

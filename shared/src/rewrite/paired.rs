@@ -1,0 +1,122 @@
+//! Ranking in a direction that learned from pairs. The generator has seen how people rewrite, so it may
+//! change any word, and it leads. The critics advise, the more so the surer they are that a change is needed.
+
+use super::proposer::BEAM_WIDTH;
+use super::{Proposer, Ranked, swap_candidates};
+use crate::generator::{Hypothesis, Reading, limit};
+use crate::rank::{Judge, PairedWeights};
+use crate::text::{Hunk, is_placeholder, is_punctuation, is_terminal, with_hunks};
+
+/// A first answer with this log-probability ends the search, if it leaves nothing to change.
+const SURE: f32 = -1.5;
+/// The need up to which a sentence that the generator copies is left at that.
+const SLIGHT: f32 = 0.15;
+
+/// `words` without the changes to `source` that are never made: to protected content, quotes and
+/// brackets, and, unless the direction `tidies`, to the last mark or to marks alone.
+pub fn confined(source: &[String], words: &[String], tidies: bool) -> Vec<String> {
+    let ending = |words: &[String]| {
+        let is_mark = |word: &String| is_terminal(word) || matches!(word.as_str(), "," | ";" | ":");
+        words
+            .iter()
+            .rposition(|word| !is_mark(word))
+            .map_or(0, |last| last + 1)
+    };
+    let words = &match tidies {
+        true => words.to_vec(),
+        false => [&words[..ending(words)], &source[ending(source)..]].concat(),
+    };
+    with_hunks(source, words, |hunk: &Hunk| {
+        let changed = || {
+            source[hunk.source.clone()]
+                .iter()
+                .chain(&words[hunk.target.clone()])
+        };
+        let is_fixed =
+            |word: &String| is_placeholder(word) || matches!(word.as_str(), "\"" | "'" | "(" | ")");
+        !changed().any(is_fixed) && (tidies || !changed().all(|word| is_punctuation(word)))
+    })
+}
+
+/// The candidates for one sentence so far.
+struct Search<'a> {
+    proposer: &'a Proposer<'a>,
+    judge: &'a Judge<'a>,
+    weights: &'a PairedWeights,
+    tidies: bool,
+    need: f32,
+    reading: Box<dyn Reading + 'a>,
+    ranked: Vec<Ranked>,
+}
+
+impl Search<'_> {
+    fn answers(&self, hypotheses: &[Hypothesis]) -> Vec<(Vec<String>, f32)> {
+        let answer = |hypothesis: &Hypothesis| {
+            let words = self.proposer.vocabulary.words(&hypothesis.tokens)?;
+            let kept = confined(self.judge.source, &words, self.tidies);
+            let least = if kept == words {
+                hypothesis.log_prob
+            } else {
+                f32::NEG_INFINITY
+            };
+            Some((kept, least))
+        };
+        hypotheses.iter().filter_map(answer).collect()
+    }
+
+    /// Ranks the new ones among `sentences`. Each has the least log-probability that it is known to have.
+    fn add(&mut self, sentences: Vec<(Vec<String>, f32)>) {
+        let (judge, vocabulary) = (self.judge, self.proposer.vocabulary);
+        for (words, least) in sentences {
+            let is_new = self
+                .ranked
+                .iter()
+                .all(|other| other.candidate.words != words);
+            let Some(mut candidate) = is_new.then(|| judge.score_freely(words)).flatten() else {
+                continue;
+            };
+            let targets = [judge.source, &candidate.words].map(|words| vocabulary.target(words));
+            let log_probs = self.reading.score(&targets);
+            let log_prob = log_probs[1].max(least);
+            let gains = candidate.score + candidate.cost;
+            candidate.score = log_prob - log_probs[0] + self.weights.gains * self.need * gains
+                - self.weights.costs * candidate.cost;
+            self.ranked.push(Ranked {
+                candidate,
+                log_prob,
+            });
+        }
+        self.ranked
+            .sort_by(|a, b| b.candidate.score.total_cmp(&a.candidate.score));
+    }
+}
+
+impl Proposer<'_> {
+    /// Candidates, best first. The beam and the swaps are tried only if the first answer leaves something to wish for.
+    pub fn follow(&self, judge: &Judge, weights: &PairedWeights, tidies: bool) -> Vec<Ranked> {
+        let source = self.vocabulary.source(judge.source, judge.to);
+        let mut search = Search {
+            proposer: self,
+            judge,
+            weights,
+            tidies,
+            need: judge.need(),
+            reading: self.generator.read(&source),
+            ranked: Vec::new(),
+        };
+        let first = search.reading.greedy(&source[1..], limit(source.len()));
+        let is_sure = first.log_prob > SURE;
+        search.add(search.answers(&[first]));
+        let is_done = match search.ranked.first() {
+            Some(best) => best.candidate.is_whole(),
+            None => search.need <= SLIGHT,
+        };
+        if !(is_sure && is_done) {
+            let beam = search.reading.beam(BEAM_WIDTH, limit(source.len()));
+            search.add(search.answers(&beam));
+            let swaps = swap_candidates(judge).into_iter();
+            search.add(swaps.map(|swap| (swap.words, f32::NEG_INFINITY)).collect());
+        }
+        search.ranked
+    }
+}

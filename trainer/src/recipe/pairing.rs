@@ -1,0 +1,110 @@
+//! Turns the rows of `--pairs` into pairs of sentences, as rewriting will meet them.
+
+use rayon::prelude::*;
+use restyle_core::rewrite::{Route, confined};
+use restyle_core::text::{MAX_WORDS, align, corpus_sentences, corpus_words, is_placeholder};
+use rustc_hash::FxHashSet;
+
+use super::Sentences;
+use crate::corpus::Pairs;
+use crate::critics::{Paired, Words};
+
+/// Aligning takes the square of a row's words.
+const LONGEST_ROW: usize = 1000;
+
+/// Each sentence of `source`, with the words of `target` that answer it. Where one change spans two
+/// sentences, there is no telling, and both are left out.
+fn sentence_pairs(source: &str, target: &str) -> Vec<[Words; 2]> {
+    let (sentences, target) = (corpus_sentences(source, MAX_WORDS), corpus_words(target));
+    let whole = sentences.concat();
+    if whole.len().max(target.len()) > LONGEST_ROW {
+        return Vec::new();
+    }
+    let hunks = align(&whole, &target);
+    let answering = |end: usize| match hunks.iter().rfind(|hunk| hunk.source.start < end) {
+        _ if end == whole.len() => target.len(),
+        Some(hunk) => hunk.target.end + end.saturating_sub(hunk.source.end),
+        None => end,
+    };
+    let (mut end, mut taken) = (0, 0);
+    let mut pairs = Vec::new();
+    let mut starts_clearly = true;
+    for sentence in sentences {
+        end += sentence.len();
+        let start = std::mem::replace(&mut taken, answering(end));
+        let ends_clearly = !hunks
+            .iter()
+            .any(|hunk| hunk.source.start < end && end < hunk.source.end);
+        if starts_clearly && ends_clearly {
+            pairs.push([sentence, target[start..taken].to_vec()]);
+        }
+        starts_clearly = ends_clearly;
+    }
+    pairs
+}
+
+/// Whether a rewrite could be `target`: it has the source's numbers and the like, and about its length.
+fn is_possible([source, target]: &[Words; 2]) -> bool {
+    let protected = |words: &Words| words.iter().filter(|word| is_placeholder(word)).count();
+    protected(source) == protected(target) && (1..=2 * source.len() + 4).contains(&target.len())
+}
+
+impl Sentences {
+    /// Adds the pairs of each route, read either way, and marks the routes that have any.
+    /// Pairs with a held-out sentence are left out.
+    pub fn add_pairs(&mut self, files: &[Pairs], routes: &mut [Route]) {
+        let held_out: FxHashSet<&Words> = self.dev.iter().flatten().collect();
+        for route in routes {
+            let ends = [route.from, route.to].map(|style| &self.styles[style]);
+            let of_file = |file: &Pairs| {
+                let side =
+                    (0..2).find(|&side| [&file.styles[side], &file.styles[1 - side]] == ends)?;
+                let rows = file
+                    .rows
+                    .par_iter()
+                    .flat_map_iter(|row| sentence_pairs(&row[side], &row[1 - side]));
+                let usable = rows.filter(|pair| {
+                    is_possible(pair) && !pair.iter().any(|side| held_out.contains(side))
+                });
+                Some(usable.collect::<Vec<_>>())
+            };
+            let mut rows: Vec<[Words; 2]> = files.iter().filter_map(of_file).flatten().collect();
+            for [source, target] in &mut rows {
+                *target = confined(source, target, route.tidies);
+            }
+            route.paired = !rows.is_empty();
+            route.tidies &= route.paired;
+            self.pairs.extend(route.paired.then_some(Paired {
+                from: route.from,
+                to: route.to,
+                rows,
+            }));
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_row_of_several_sentences_is_cut_where_its_source_is() {
+        let pairs = sentence_pairs(
+            "Hey there. U ok? Thx a lot",
+            "Hello there; are you well? Thank you.",
+        );
+        let shown = pairs
+            .iter()
+            .map(|pair| pair.each_ref().map(|words| words.join(" ")));
+        assert_eq!(shown.collect::<Vec<_>>(), [["thx a lot", "thank you ."]]);
+        let pairs = sentence_pairs("Thou art late. Go thy way.", "You are late; go your way.");
+        assert_eq!(
+            pairs,
+            [
+                ["thou art late.", "you are late;"],
+                ["go thy way.", "go your way."]
+            ]
+            .map(|pair| pair.map(corpus_words))
+        );
+    }
+}
