@@ -35,7 +35,7 @@ test("uses, keeps, compares and removes a dropped pack", async ({ editor, page }
   await expect(mine).toContainText("not stored");
   await editor.open();
   await expect(page.getByRole("radio", { name: "positive" })).toBeChecked();
-  await expect((await editor.packs()).getByRole("listitem")).toHaveCount(1);
+  await expect((await editor.packs()).getByRole("listitem")).toHaveCount(2);
   await expect(dialog).not.toContainText("Moods");
 });
 
@@ -50,4 +50,18 @@ test("shows two packs side by side, each with its own result", async ({ editor, 
   await editor.write(BREAD);
   await expect(page.locator("#compared")).toHaveText(transfer(BREAD));
   expect(await editor.result()).toBe(transfer(BREAD, "negative"));
+});
+
+test("offers the styles of all the site's packs, and fetches a pack when one is asked for", async ({ editor, page, site }) => {
+  const fetched = () => site.requests.filter((request) => request.endsWith("writing.restyle"));
+  await editor.open();
+  await expect(page.getByRole("radiogroup")).toHaveText("Make itnegativepositivearchaiccivilformalmodern");
+  expect(fetched()).toEqual([]);
+
+  await editor.write("i dunno if u saw it");
+  await page.getByRole("radio", { name: "formal" }).click();
+  await expect(editor.rewritten).toHaveText("I do not know if you saw it.");
+  await expect(page.getByRole("radio", { name: "formal" })).toBeChecked();
+  await expect(editor.rows.locator("dt")).toHaveText(["formal", "informal", "markers"]);
+  expect(fetched()).toHaveLength(1);
 });

@@ -40,7 +40,11 @@ fn read(scratch: &Scratch, flags: &str) -> Result<Vec<Pile>, String> {
     let folder = scratch.path("").display().to_string();
     let flags = flags.split(' ').map(|flag| flag.replace('@', &folder));
     let flags = Flags::try_parse_from(["restyle".into()].into_iter().chain(flags)).unwrap();
-    flags.sources.read().map(|(piles, _)| piles).map_err(|error| format!("{error:#}"))
+    flags
+        .sources
+        .read()
+        .map(|(piles, _)| piles)
+        .map_err(|error| format!("{error:#}"))
 }
 
 fn read_table(name: &str, contents: impl AsRef<[u8]>) -> Result<Vec<Pile>, String> {

@@ -15,3 +15,5 @@ mod train;
 #[cfg(feature = "shipped")]
 mod transfer;
 mod usage;
+#[cfg(feature = "shipped")]
+mod writing;

@@ -65,7 +65,12 @@ fn add_pack(pack: &Path, site: &Path) -> Result<Value> {
         Some(ways) => ways.iter().any(|way| way["to"] == **style),
         None => true,
     };
-    let targets: Vec<&Value> = card["styles"].as_array().into_iter().flatten().filter(is_target).collect();
+    let targets: Vec<&Value> = card["styles"]
+        .as_array()
+        .into_iter()
+        .flatten()
+        .filter(is_target)
+        .collect();
     let file = pack.file_name().unwrap_or_default().to_string_lossy();
     fs::write(site.join(&*file), &bytes)?;
     Ok(json!({

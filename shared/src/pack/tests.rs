@@ -87,7 +87,7 @@ fn only_a_whole_pack_is_newer() {
         .windows(field.len())
         .position(|window| window == field)
         .unwrap();
-    bytes[place + field.len() - 1] = b'2';
+    bytes[place + field.len() - 1] = b'3';
     assert!(matches!(Reader::open(&bytes), Err(Error::Damaged(_))));
     assert!(matches!(Reader::open(&reseal(bytes)), Err(Error::Newer(_))));
 }
@@ -240,4 +240,25 @@ fn bytes_and_outputs_are_the_same_on_every_platform() {
         u64::from_be_bytes(*outputs.finalize().last_chunk().unwrap()),
         3921691399716347890
     );
+}
+
+#[test]
+fn a_nested_part_comes_back_and_one_that_inflates_past_the_limit_is_refused() {
+    let nested = |size: usize| {
+        let (mut inner, mut outer) = (Writer::new(), Writer::new());
+        inner.bytes("zeros", "plain", vec![0; size]);
+        outer.nested("inner", inner);
+        Reader::open(&outer.finish().unwrap())
+            .unwrap()
+            .nested("inner")
+    };
+    let bytes = nested(5).unwrap();
+    assert_eq!(
+        Reader::open(&bytes).unwrap().bytes("zeros", "plain"),
+        Ok(&[0; 5][..])
+    );
+    assert!(matches!(
+        nested(super::MAX_NESTED_BYTES),
+        Err(Error::Damaged(_))
+    ));
 }

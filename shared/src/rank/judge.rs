@@ -138,13 +138,34 @@ impl<'a> Judge<'a> {
         self.log_odds
     }
 
+    fn counterpart_credit(&self, hunks: &[Hunk], target: &[Key]) -> f32 {
+        let affinity = |hunk: &Hunk| {
+            let (removed, added) = (
+                &self.keys[hunk.source.clone()],
+                &target[hunk.target.clone()],
+            );
+            self.critics
+                .markers
+                .affinity(removed, added, self.to)
+                .unwrap_or_default()
+        };
+        COUNTERPART * ramp(hunks.iter().map(affinity).fold(1.0, f32::min), 0.7, 1.0)
+    }
+
+    fn fluency_gain(&self, hunks: &[Hunk], target: &[Key]) -> f32 {
+        let Critics {
+            language, lexicon, ..
+        } = self.critics;
+        let removed = hunks.iter().map(|hunk| hunk.source.clone());
+        let added = hunks.iter().map(|hunk| hunk.target.clone());
+        language.fluency(target, added, self.to, lexicon)
+            - language.fluency(&self.keys, removed, self.from, lexicon)
+    }
+
     fn score_hunks(&self, words: Vec<String>, hunks: &[Hunk]) -> Option<Candidate> {
         let Critics {
             weights,
             classifier,
-            language,
-            lexicon,
-            markers,
             ..
         } = self.critics;
         let stutters =
@@ -157,27 +178,12 @@ impl<'a> Judge<'a> {
         }
 
         let keys = keys(&words);
-        let affinity = |hunk: &Hunk| {
-            markers
-                .affinity(
-                    &self.keys[hunk.source.clone()],
-                    &keys[hunk.target.clone()],
-                    self.to,
-                )
-                .unwrap_or_default()
-        };
-        let weakest_swap = hunks.iter().map(affinity).fold(1.0, f32::min);
-        let log_odds = log_odds(&classifier.logits(&keys), self.to)
-            + COUNTERPART * ramp(weakest_swap, 0.7, 1.0);
+        let log_odds =
+            log_odds(&classifier.logits(&keys), self.to) + self.counterpart_credit(hunks, &keys);
         let taken_back = self.critics.taken_back(&words, &keys, self.to) - self.taken_back;
         let leftover =
             total_clash(&self.critics.active_markers(&words, &keys, self.to)) + taken_back.max(0.0);
-        let (removed, added) = (
-            hunks.iter().map(|hunk| hunk.source.clone()),
-            hunks.iter().map(|hunk| hunk.target.clone()),
-        );
-        let fluency = language.fluency(&keys, added, self.to, lexicon)
-            - language.fluency(&self.keys, removed, self.from, lexicon);
+        let fluency = self.fluency_gain(hunks, &keys);
         let changes = hunks.iter().map(|hunk| self.change_cost(hunk, &keys));
         let cost = changes.sum::<f32>() + self.repetition_cost(&keys);
 

@@ -3,14 +3,15 @@
 
 use super::proposer::BEAM_WIDTH;
 use super::{Proposer, Ranked, swap_candidates};
+use crate::detect::ramp;
 use crate::generator::{Hypothesis, Reading, limit};
 use crate::rank::{Judge, PairedWeights};
 use crate::text::{Hunk, is_placeholder, is_punctuation, is_terminal, with_hunks};
 
 /// A first answer with this log-probability ends the search, if it leaves nothing to change.
 const SURE: f32 = -1.5;
-/// The need up to which a sentence that the generator copies is left at that.
-const SLIGHT: f32 = 0.15;
+/// The need from which the critics' gains count at all, and in full.
+const NEEDED: (f32, f32) = (0.1, 0.45);
 
 /// `words` without the changes to `source` that are never made: to protected content, quotes and
 /// brackets, and, unless the direction `tidies`, to the last mark or to marks alone.
@@ -79,7 +80,8 @@ impl Search<'_> {
             let log_probs = self.reading.score(&targets);
             let log_prob = log_probs[1].max(least);
             let gains = candidate.score + candidate.cost;
-            candidate.score = log_prob - log_probs[0] + self.weights.gains * self.need * gains
+            candidate.score = log_prob - log_probs[0]
+                + self.weights.gains * ramp(self.need, NEEDED.0, NEEDED.1) * gains
                 - self.weights.costs * candidate.cost;
             self.ranked.push(Ranked {
                 candidate,
@@ -109,7 +111,7 @@ impl Proposer<'_> {
         search.add(search.answers(&[first]));
         let is_done = match search.ranked.first() {
             Some(best) => best.candidate.is_whole(),
-            None => search.need <= SLIGHT,
+            None => search.need <= NEEDED.0,
         };
         if !(is_sure && is_done) {
             let beam = search.reading.beam(BEAM_WIDTH, limit(source.len()));
@@ -118,5 +120,47 @@ impl Proposer<'_> {
             search.add(swaps.map(|swap| (swap.words, f32::NEG_INFINITY)).collect());
         }
         search.ranked
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn marks_change_only_beside_words_or_in_tidying_and_protected_content_never() {
+        let words = |line: &str| line.split(' ').map(String::from).collect::<Vec<_>>();
+        for (source, answer, tidies, expected) in [
+            ("go away , you fool !", "go away .", false, "go away !"),
+            (
+                "well , it is late",
+                "well it is late .",
+                false,
+                "well , it is late",
+            ),
+            (
+                "well , it is late",
+                "well it is late .",
+                true,
+                "well it is late .",
+            ),
+            (
+                "pay <num> bucks now , dude",
+                "pay dollars now",
+                true,
+                "pay <num> bucks now",
+            ),
+            (
+                "u said \" no \" to me",
+                "you said no to me",
+                true,
+                "you said \" no \" to me",
+            ),
+        ] {
+            assert_eq!(
+                confined(&words(source), &words(answer), tidies),
+                words(expected)
+            );
+        }
     }
 }

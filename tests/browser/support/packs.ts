@@ -30,7 +30,8 @@ export function packWithCard(changes: Partial<Card>): Buffer {
   const pack = withPart(readFileSync(SHIPPED), "vocabulary", (json) =>
     json.replace(/<style:(\w+)>/g, (_, style) => `<style:${style === "negative" ? negative : positive}>`),
   );
-  return withPart(pack, "card", (json) => JSON.stringify({ ...(JSON.parse(json) as Card), ...changes }));
+  const card = (json: string) => ({ ...(JSON.parse(json) as Card), directions: [], ...changes });
+  return withPart(pack, "card", (json) => JSON.stringify(card(json)));
 }
 
 /** Changes a JSON part, and then the offsets and the checksum, as `docs/pack-format.md` lays them out. */

@@ -26,12 +26,7 @@ fn generator_exactness(pack: &Pack) -> f32 {
 #[test]
 fn a_run_learns_its_task_and_a_run_from_its_pack_keeps_it() {
     let scratch = toy::folder();
-    let steps = "[steps]\nmatches = 500\ninfill = 350\nrounds = 1\nproposals = 200\nlearn = 100\n";
-    write_config(
-        &scratch,
-        "long.toml",
-        &format!("[learn]\nrate = 5e-3\nbatch = 16\n{steps}"),
-    );
+    write_config(&scratch, "long.toml", toy::LEARNING);
     train(&scratch, "--config long.toml --out run")
         .finish()
         .success();

@@ -1,5 +1,6 @@
 //! `restyle train` on a toy task, from a tiny random model: no network, and seconds a run.
 
+mod directions;
 mod dry_run;
 mod failures;
 mod learning;

@@ -25,6 +25,10 @@ const VERDICTS: [(&str, [&str; 2]); 3] = [
 pub const SHORT_STEPS: &str =
     "[steps]\nmatches = 150\ninfill = 20\nrounds = 1\nproposals = 150\nlearn = 20\n";
 
+/// Settings with which the tiny model learns its task.
+pub const LEARNING: &str = "[learn]\nrate = 5e-3\nbatch = 16\n\
+    [steps]\nmatches = 500\ninfill = 350\nrounds = 1\nproposals = 200\nlearn = 100\n";
+
 /// Every sentence of the task, in both styles.
 fn sentences() -> Vec<[String; 2]> {
     let mut sentences = Vec::new();

@@ -4,6 +4,8 @@ mod classifier;
 mod contexts;
 mod counterparts;
 mod detector;
+mod endings;
+mod frames;
 mod language;
 mod lexicon;
 mod likeness;
@@ -18,7 +20,7 @@ mod turners;
 mod unmarked;
 
 use anyhow::Result;
-use restyle_core::detect::{Key, Markers, keys};
+use restyle_core::detect::{Key, Markers, StyleId, keys};
 use restyle_core::rank::{Critics, RankWeights};
 
 pub use classifier::fit_classifier;
@@ -38,6 +40,11 @@ pub fn keyed(piles: &[Vec<Words>]) -> Keyed {
         .iter()
         .map(|pile| pile.iter().map(|words| keys(words)).collect())
         .collect()
+}
+
+/// Each two of `styles`, once.
+fn style_pairs(styles: usize) -> impl Iterator<Item = [StyleId; 2]> {
+    (0..styles).flat_map(|second| (0..second).map(move |first| [first, second]))
 }
 
 /// What the critics are fitted with, beside the piles.
@@ -71,6 +78,11 @@ pub fn fit(piles: &[Vec<Words>], aids: Aids) -> Result<Critics> {
             )
         },
     );
+    for styles in style_pairs(piles.len()) {
+        if frames::revise(&mut markers, piles, styles, &lexicon) {
+            endings::add_markers(&mut markers, styles, &lexicon);
+        }
+    }
     paired::add_markers(&mut markers, pairs, &lexicon);
     let markers = Markers::new(markers, piles.len())?;
     let mut critics = Critics {

@@ -11,6 +11,8 @@ use super::Words;
 /// How many markers the pairs may add in each direction.
 const MOST_MARKERS: usize = 700;
 const MOST_SWAPS: usize = 4;
+/// A pair shows that a swap can be right, not that it is right anywhere: "no" answers "great" only before some nouns.
+const BEST_AFFINITY: f32 = 0.65;
 /// A phrase must be changed this often, and in this share of its uses.
 const FEWEST_CHANGES: usize = 2;
 const LEAST_SHARE: f32 = 0.4;
@@ -21,6 +23,13 @@ pub struct Paired {
     pub from: StyleId,
     pub to: StyleId,
     pub rows: Vec<[Words; 2]>,
+}
+
+impl Paired {
+    /// A row that is given several times is learned more often, and counted once.
+    pub fn distinct(&self) -> usize {
+        self.rows.iter().collect::<FxHashSet<_>>().len()
+    }
 }
 
 /// For each phrase, how often each other phrase took its place.
@@ -77,7 +86,7 @@ fn markers(&Paired { from, to, ref rows }: &Paired, lexicon: &Lexicon) -> Vec<Ma
         swaps.sort_by_key(|&(_, count)| std::cmp::Reverse(count));
         let most = swaps.first().map_or(1.0, |&(_, &count)| count as f32 + 0.5);
         let swap = |&(new, &count): &(&&[String], &usize)| {
-            Swap(new.to_vec(), rounded(count as f32 / most))
+            Swap(new.to_vec(), rounded(BEST_AFFINITY * count as f32 / most))
         };
         let saliences = phrase
             .iter()
@@ -95,7 +104,7 @@ fn markers(&Paired { from, to, ref rows }: &Paired, lexicon: &Lexicon) -> Vec<Ma
     found.into_iter().take(MOST_MARKERS).map(entry).collect()
 }
 
-/// Adds the pairs' markers to those found by contexts. Where both have a phrase, the pairs know its swaps better.
+/// Adds the pairs' markers and swaps to those found by contexts.
 pub fn add_markers(entries: &mut Vec<MarkerEntry>, pairs: &[Paired], lexicon: &Lexicon) {
     for direction in pairs {
         let is_own = |entry: &MarkerEntry| (entry.from, entry.to) == (direction.from, direction.to);
@@ -105,15 +114,9 @@ pub fn add_markers(entries: &mut Vec<MarkerEntry>, pairs: &[Paired], lexicon: &L
                 .find(|old| is_own(old) && old.words == new.words)
             {
                 Some(old) => {
-                    let listed: FxHashSet<Words> =
-                        new.swaps.iter().map(|swap| swap.0.clone()).collect();
-                    new.swaps.extend(
-                        old.swaps
-                            .drain(..)
-                            .filter(|swap| !listed.contains(&swap.0))
-                            .take(MOST_SWAPS),
-                    );
-                    old.swaps = new.swaps;
+                    new.swaps
+                        .retain(|swap| old.swaps.iter().all(|listed| listed.0 != swap.0));
+                    old.swaps.extend(new.swaps);
                 }
                 None => entries.push(new),
             }

@@ -177,8 +177,7 @@ fn entries(
 pub fn find_markers(piles: &Keyed, lexicon: &Lexicon, vectors: &WordVectors) -> Vec<MarkerEntry> {
     let most = (MOST_MARKERS / (piles.len() * (piles.len() - 1))).max(100);
     let mut all = Vec::new();
-    for styles in (0..piles.len()).flat_map(|second| (0..second).map(move |first| [first, second]))
-    {
+    for styles in super::style_pairs(piles.len()) {
         let pair = styles.map(|style| &piles[style][..]);
         let phrases = &common_phrases(pair, styles, lexicon);
         let profiles = &Profiles::new(

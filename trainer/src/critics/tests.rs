@@ -272,3 +272,36 @@ fn words_far_from_a_change_do_not_move_its_fluency() {
     };
     assert_eq!(fluency("not not not not,"), fluency(""));
 }
+
+#[test]
+fn a_regular_style_gets_one_answer_for_several_words_and_rare_words_by_their_endings() {
+    const VERBS: &str = "walk talk sing read work sleep cook laugh wait speak look help call jump kick pull turn lift";
+    let critics = critics(|style, random| {
+        let verbs: Vec<&str> = VERBS.split(' ').collect();
+        let (verb, thing) = (
+            verbs.choose(random).unwrap(),
+            ["bread", "coat", "cup", "key"].choose(random).unwrap(),
+        );
+        match (random.random_range(0..4), style) {
+            (0, 0) => format!("{{who}} {verb}eth {{when}}."),
+            (0, _) => format!("{{who}} {verb}s {{when}}."),
+            (1, 0) => format!("{{who}} said thou hast the {thing} {{when}}."),
+            (1, _) => format!("{{who}} said you have the {thing} {{when}}."),
+            (2, 0) => format!("{{who}} gave thee the {thing} {{when}}."),
+            (2, _) => format!("{{who}} gave you the {thing} {{when}}."),
+            _ => format!("{{who}} will {verb} {{when}}."),
+        }
+    });
+    assert_eq!(
+        best_swap(&critics, "she gave thee the cup and she singeth", 1),
+        "she gave you the cup and she sings"
+    );
+    assert_eq!(
+        best_swap(&critics, "i said thou hast the key", 1),
+        "i said you have the key"
+    );
+    assert_eq!(
+        best_swap(&critics, "the nurse kicks today", 0),
+        "the nurse kicketh today"
+    );
+}

@@ -82,7 +82,7 @@ impl Syllabus {
             let [from, to] = [paired.from, paired.to].map(|style| &sentences.styles[style]);
             say(&format!(
                 "pairs: {} sentences from {from} to {to}",
-                paired.rows.len()
+                paired.distinct()
             ));
         }
         Ok(Syllabus {

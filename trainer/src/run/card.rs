@@ -7,6 +7,7 @@ use restyle_core::rewrite::{Guide, Route};
 use restyle_core::{Card, Direction};
 
 use crate::config::Config;
+use crate::critics::Paired;
 use crate::recipe::Trained;
 
 /// Packs are handed on, so they name a local base without the path to it.
@@ -60,9 +61,7 @@ fn directions(
             .directions
             .iter()
             .find(|way| paired && way.from == from && way.to == to);
-        let pairs = given
-            .map(|pairs| pairs.rows.len())
-            .or(before.map(|way| way.pairs));
+        let pairs = given.map(Paired::distinct).or(before.map(|way| way.pairs));
         Direction::new(from, to, pairs.unwrap_or(0))
     };
     all.into_iter().map(direction).collect()

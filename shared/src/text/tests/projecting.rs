@@ -199,3 +199,33 @@ fn parts_of_a_sentence_get_no_capital_or_full_stop() {
         "The soup was good, kind staff came by."
     );
 }
+
+#[test]
+fn tidying_mends_capitals_and_marks_and_leaves_names_alone() {
+    for (text, target, expected) in [
+        (
+            "the soup is GREAT and i loved it!!!",
+            "the soup is great and i loved it !",
+            "The soup is great and I loved it!",
+        ),
+        (
+            "can u call NASA or Anna??",
+            "can you call <name> or <name> ?",
+            "Can you call NASA or Anna?",
+        ),
+        (
+            "iPhone is n't bad",
+            "<name> is not bad .",
+            "iPhone is not bad.",
+        ),
+    ] {
+        let sentence = &super::sentences(text, &super::WordList, super::MAX_WORDS)[0];
+        let edits = crate::text::project_tidily(
+            text,
+            sentence,
+            &super::words(target),
+            &Conventions::default(),
+        );
+        assert_eq!(crate::edit::apply(text, &edits.unwrap()), expected);
+    }
+}

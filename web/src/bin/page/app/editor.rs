@@ -58,7 +58,8 @@ impl Editor {
             caret: RwSignal::default(),
             file: StoredValue::default(),
             shows_example: StoredValue::new(text.is_empty()),
-            is_draft_saved: StoredValue::new(true), awaited: StoredValue::default(),
+            is_draft_saved: StoredValue::new(true),
+            awaited: StoredValue::default(),
         };
         editor.change(|draft| draft.retype(&text));
         editor
@@ -140,9 +141,14 @@ impl Editor {
         };
         self.update_settings(|settings| settings.pack.clone_from(&pack.entry.sha256));
         let awaited = self.awaited.write_value().take();
-        let mut wanted = awaited.into_iter().chain([self.settings.get_untracked().to]);
+        let mut wanted = awaited
+            .into_iter()
+            .chain([self.settings.get_untracked().to]);
         let to = wanted.find(|wanted| pack.card.targets().any(|style| style == wanted));
-        self.set_style(to.or(pack.card.targets().last().cloned()).unwrap_or_default());
+        self.set_style(
+            to.or(pack.card.targets().last().cloned())
+                .unwrap_or_default(),
+        );
     }
 
     /// The styles on offer, each with the pack to open for it, if that is not the open one. While one
@@ -163,7 +169,10 @@ impl Editor {
                 continue;
             }
             for style in &entry.styles {
-                if !own().chain(offered.iter().cloned()).any(|(other, _)| other == *style) {
+                if !own()
+                    .chain(offered.iter().cloned())
+                    .any(|(other, _)| other == *style)
+                {
                     offered.push((style.clone(), Some(entry.clone())));
                 }
             }
@@ -174,7 +183,10 @@ impl Editor {
     /// Turns to one of the offered styles.
     pub fn ask_for(self, to: String) {
         let mut offered = untrack(|| self.offered_styles()).into_iter();
-        match offered.find(|(style, _)| *style == to).and_then(|(_, entry)| entry) {
+        match offered
+            .find(|(style, _)| *style == to)
+            .and_then(|(_, entry)| entry)
+        {
             Some(entry) => {
                 self.awaited.set_value(Some(to));
                 self.load(self.main, Source::Listed(entry));

@@ -11,8 +11,10 @@ The tables were clean. I will definitely come back.";
 
 const RUDE: &str = "I reviewed the patch this morning. Your damn change broke the build again. \
 This code is shit, and the tests are missing.";
-const CASUAL: &str = "hey, i dunno if u can send the report by Friday lol. We're gonna need a lot of help with it!!";
-const OLD: &str = "Thou hast spoken well, and thy friend knoweth it. Wherefore art thou come unto me?";
+const CASUAL: &str =
+    "hey, i dunno if u can send the report by Friday lol. We're gonna need a lot of help with it!!";
+const OLD: &str =
+    "Thou hast spoken well, and thy friend knoweth it. Wherefore art thou come unto me?";
 const NEW: &str = "You have spoken well, and your friend knows it. Why have you come to me?";
 
 /// A text that the pack should have something to say about when asked for the style `to`.

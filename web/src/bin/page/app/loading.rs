@@ -152,7 +152,8 @@ impl Load {
                     file: None,
                     sha256: contents.sha256.clone().unwrap_or_else(|| file.name()),
                     bytes: file.size() as u64,
-                    name: file.name(), styles: Vec::new(),
+                    name: file.name(),
+                    styles: Vec::new(),
                 };
                 (entry, contents, true)
             }

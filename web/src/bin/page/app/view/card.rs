@@ -9,7 +9,11 @@ use crate::app::lane::OpenPack;
 
 fn samples(title: &'static str, samples: &[Sample]) -> Option<AnyView> {
     let line = |sample: &Sample| {
-        let after = if sample.after == sample.before { "unchanged" } else { &sample.after };
+        let after = if sample.after == sample.before {
+            "unchanged"
+        } else {
+            &sample.after
+        };
         view! { <p>{format!("{} → {}: {after}", sample.before, sample.to)}</p> }
     };
     let lines = samples.iter().map(line).collect_view();
@@ -29,9 +33,10 @@ pub fn PackCard(pack: Arc<OpenPack>) -> impl IntoView {
         .iter()
         .map(|(name, score)| format!("{} {score:.1}", name.replace('_', " ")));
     let directions = card.directions.iter().map(ToString::to_string);
-let facts = [
+    let facts = [
         ("Styles", card.styles.join(", ")),
-        ("Directions", directions.collect::<Vec<_>>().join(", ")), ("Source", card.data.clone()),
+        ("Directions", directions.collect::<Vec<_>>().join(", ")),
+        ("Source", card.data.clone()),
         ("Licence", card.licence.clone()),
         ("Sentences", sentences.collect::<Vec<_>>().join(", ")),
         ("Base model", card.base_model.clone()),

@@ -138,9 +138,15 @@ fn readings(card: &Card, to: &str, finding: &Finding, choice: usize) -> Vec<AnyV
     };
     let leads_there = |style: &String| {
         let mut ways = card.directions.iter();
-        style == to || card.directions.is_empty() || ways.any(|way| way.from == *style && way.to == to)
+        style == to
+            || card.directions.is_empty()
+            || ways.any(|way| way.from == *style && way.to == to)
     };
-    card.styles.iter().zip(&finding.before).enumerate().filter(|(_, (style, _))| leads_there(style))
+    card.styles
+        .iter()
+        .zip(&finding.before)
+        .enumerate()
+        .filter(|(_, (style, _))| leads_there(style))
         .map(reading)
         .collect()
 }

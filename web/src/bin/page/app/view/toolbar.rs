@@ -7,7 +7,13 @@ use crate::app::editor::Editor;
 
 #[component]
 pub fn Toolbar(editor: Editor) -> impl IntoView {
-    let styles = move || editor.offered_styles().into_iter().map(|(style, _)| style).collect::<Vec<_>>();
+    let styles = move || {
+        editor
+            .offered_styles()
+            .into_iter()
+            .map(|(style, _)| style)
+            .collect::<Vec<_>>()
+    };
     let strength = move || editor.settings.read().strength;
     let slide = move |event| {
         if let Ok(strength) = event_target_value(&event).parse() {

@@ -1,0 +1,168 @@
+//! Pairs, chosen directions, and styles added to a pack.
+
+use restyle_core::Pack;
+use restyle_core::text::corpus_words;
+
+use super::toy::{self, LEARNING, read, train, write_config};
+use crate::support::{Finish, Scratch};
+
+fn pack(scratch: &Scratch, run: &str) -> Pack {
+    Pack::from_bytes(&read(scratch, &format!("{run}/model.restyle"))).unwrap()
+}
+
+fn directions(pack: &Pack) -> Vec<String> {
+    let ways = pack.card().directions.iter();
+    ways.map(|way| format!("{}:{}:{}", way.from, way.to, way.pairs > 0))
+        .collect()
+}
+
+fn rewritten(pack: &Pack, to: &str, text: &str) -> String {
+    pack.rewriter(to).unwrap().rewrite(text).apply(text)
+}
+
+fn pile(scratch: &Scratch, style: &str) -> String {
+    String::from_utf8(read(scratch, &format!("{style}.txt"))).unwrap()
+}
+
+/// A sentence of the toy task, said with care: with a capital, and without its time.
+fn curt(sentence: &str) -> String {
+    let (start, _) = sentence.rsplit_once(' ').unwrap();
+    format!("{}{}.", start[..1].to_uppercase(), &start[1..])
+}
+
+#[test]
+fn pairs_teach_a_deletion_and_capitals_in_the_one_direction_offered() {
+    let scratch = toy::folder();
+    let sentences = pile(&scratch, "negative") + &pile(&scratch, "positive");
+    let rows = sentences
+        .lines()
+        .map(|line| format!("{};{line}\n", curt(line)));
+    scratch.write(
+        "pairs.csv",
+        format!("Curt;Chatty\n{}", rows.collect::<String>()),
+    );
+    write_config(&scratch, "long.toml", LEARNING);
+    scratch
+        .restyle("train --pairs chatty:curt=pairs.csv --directions chatty:curt --config long.toml --out run --device cpu")
+        .finish()
+        .success();
+
+    let pack = pack(&scratch, "run");
+    assert_eq!(directions(&pack), ["chatty:curt:true"]);
+    assert!(pack.card().targets().eq(["curt"]));
+    let unseen = toy::unseen().concat();
+    let right = unseen
+        .iter()
+        .filter(|line| rewritten(&pack, "curt", line) == curt(line));
+    assert!(right.count() * 10 >= unseen.len() * 9);
+    assert_eq!(
+        rewritten(&pack, "curt", &curt(&unseen[0])),
+        curt(&unseen[0])
+    );
+    scratch
+        .restyle("transfer --pack run/model.restyle --to chatty")
+        .finish()
+        .fails_with(1, &["\"chatty\"", "choose one of: curt"]);
+}
+
+#[test]
+fn styles_added_to_a_pack_leave_it_its_old_ones_and_their_credit() {
+    let scratch = toy::folder();
+    write_config(
+        &scratch,
+        "long.toml",
+        &format!("card = {{ data = 'Old diaries' }}\n{LEARNING}"),
+    );
+    train(&scratch, "--config long.toml --out old")
+        .finish()
+        .success();
+    scratch.write(
+        "now.txt",
+        pile(&scratch, "negative").replace("lately", "today"),
+    );
+    scratch.write(
+        "then.txt",
+        pile(&scratch, "negative")
+            .replace("lately", "today")
+            .replace("said", "spake"),
+    );
+    write_config(
+        &scratch,
+        "more.toml",
+        &format!(
+            "card = {{ data = 'New letters' }}\n{}",
+            LEARNING.replace("350", "100")
+        ),
+    );
+    let add =
+        "train --config more.toml --base old/model.restyle --device cpu --style then=then.txt";
+    scratch
+        .restyle(&format!("{add} --style now=now.txt --out two"))
+        .finish()
+        .success();
+    scratch
+        .restyle(&format!("{add} --out one"))
+        .finish()
+        .success();
+
+    let [two, one] = ["two", "one"].map(|run| pack(&scratch, run));
+    assert_eq!(two.card().styles, ["negative", "positive", "now", "then"]);
+    assert_eq!(two.card().data, "Old diaries; New letters");
+    assert_eq!(
+        directions(&two),
+        [
+            "negative:positive:false",
+            "positive:negative:false",
+            "now:then:false",
+            "then:now:false"
+        ]
+    );
+    assert_eq!(one.card().directions.len(), 6);
+    for pack in [two, one] {
+        let sentence = "we said the waiter seemed rude today.";
+        assert_eq!(
+            rewritten(&pack, "then", sentence),
+            sentence.replace("said", "spake")
+        );
+        let unseen = toy::unseen();
+        assert!(
+            unseen
+                .iter()
+                .all(|[old, new]| rewritten(&pack, "positive", old) == *new)
+        );
+        // The swaps alone could have done that.
+        let answer = |text: &str| {
+            pack.proposer()
+                .unwrap()
+                .first_answer(&corpus_words(text), 1)
+        };
+        let right = unseen
+            .iter()
+            .filter(|[old, new]| answer(old) == Some(corpus_words(new)));
+        assert!(right.count() * 10 >= unseen.len() * 8);
+    }
+}
+
+#[test]
+fn pairs_and_directions_that_cannot_be_used_are_refused_before_anything_is_written() {
+    let scratch = toy::folder();
+    scratch.write("pairs.tsv", "the soup tasted bland\tthe soup tasted rich\n");
+    scratch.write("numbers.tsv", "we waited 5 hours\twe never waited\n");
+    for (flags, code, cause) in [
+        ("--pairs pairs.tsv", 2, "informal:formal=pairs.tsv"),
+        ("--pairs a:A=pairs.tsv", 1, "twice"),
+        ("--pairs negative:positive=absent.tsv", 1, "absent.tsv"),
+        ("--pairs negative:positive=numbers.tsv", 1, "same numbers"),
+        (
+            "--pairs negative:positive=pairs.tsv --recipe dmg",
+            1,
+            "only the refine recipe",
+        ),
+        ("--directions negative:neutral", 1, "\"neutral\""),
+    ] {
+        train(&scratch, &format!("--config short.toml --out run {flags}"))
+            .finish()
+            .fails_with(code, &[cause]);
+        assert!(!scratch.path("run").exists());
+    }
+}
