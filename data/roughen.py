@@ -5,25 +5,27 @@ import re
 
 # Each phrase, and what casual writing has in its place.
 CASUAL = """
-do not know = dunno, don't know, dont know; I do not know = idk; going to = gonna; want to = wanna;
-have to = gotta; let me = lemme; give me = gimme; somewhat = kinda, sorta, kind of; because = cuz, cause, b/c, bc;
-you = u, u, ya; your = ur; you are = you're, ur, youre, your, u r; are = r; and = n, &; with = w/; please = pls, plz;
+do not know = dunno, don't know, dont know; I do not know = idk; going to = gonna; want to = wanna; have to = gotta;
+let me = lemme; give me = gimme; somewhat = kinda, sorta, kind of; because = cuz, cause, b/c, bc; you = u, u, ya;
+your = ur; you are = you're, ur, youre, your, u r; are = r; and = n, &; with = w/; please = pls, plz;
 thank you = thanks, thx, ty; people = ppl; probably = prob, probs, prolly; definitely = def, definately;
 tomorrow = tmrw; tonight = tonite; through = thru; although = tho, though; until = till, til; about = bout, abt;
 yes = yeah, yep, yup; hello = hey, hi; children = kids; child = kid; man = guy, dude; men = guys; mother = mom;
-father = dad; friend = buddy, pal; very = really, super, so, real; quite = pretty; many = a lot of, lots of, tons of, alot of;
-excellent = awesome, great; television = tv; information = info; photographs = pics; dollars = bucks; police = cops;
-however , = but; also , = plus; perhaps = maybe; angry = mad; strange = weird; enormous = huge; them = em;
-do not = don't, dont; does not = doesn't, doesnt; did not = didn't, didnt; cannot = can't, cant; will not = won't, wont;
-is not = isn't, isnt, ain't; are not = aren't, arent; was not = wasn't, wasnt; were not = weren't; has not = hasn't;
-have not = haven't, havent; had not = hadn't; would not = wouldn't, wouldnt; could not = couldn't, couldnt;
-should not = shouldn't, shouldnt; I am = I'm, im; I have been = I've been, ive been; I will = I'll; I would = I'd;
-it is = it's, its; it has been = it's been; that is = that's, thats; there is = there's, theres; here is = here's;
-what is = what's, whats; who is = who's; he is = he's, hes; she is = she's, shes; we are = we're; they are = they're, theyre;
-we will = we'll; you will = you'll; they will = they'll; he will = he'll; she will = she'll; it will = it'll;
-you would = you'd; we would = we'd; they would = they'd; he would = he'd; let us = let's, lets;
-would have = would've, would of; should have = should've, shoulda; could have = could've; you have been = you've been;
-receive = recieve; believe = beleive; really = realy, rly; their = thier; something = somethin; nothing = nothin
+father = dad; friend = buddy, pal; very = really, super, so, real; quite = pretty;
+many = a lot of, lots of, tons of, alot of; excellent = awesome, great; television = tv; information = info;
+photographs = pics; dollars = bucks; police = cops; however , = but; also , = plus; perhaps = maybe; angry = mad;
+strange = weird; enormous = huge; them = em; do not = don't, dont; does not = doesn't, doesnt;
+did not = didn't, didnt; cannot = can't, cant; will not = won't, wont; is not = isn't, isnt, ain't;
+are not = aren't, arent; was not = wasn't, wasnt; were not = weren't; has not = hasn't; have not = haven't, havent;
+had not = hadn't; would not = wouldn't, wouldnt; could not = couldn't, couldnt; should not = shouldn't, shouldnt;
+I am = I'm, im; I have been = I've been, ive been; I will = I'll; I would = I'd; it is = it's, its;
+it has been = it's been; that is = that's, thats; there is = there's, theres; here is = here's;
+what is = what's, whats; who is = who's; he is = he's, hes; she is = she's, shes; we are = we're;
+they are = they're, theyre; we will = we'll; you will = you'll; they will = they'll; he will = he'll;
+she will = she'll; it will = it'll; you would = you'd; we would = we'd; they would = they'd; he would = he'd;
+let us = let's, lets; would have = would've, would of; should have = should've, shoulda; could have = could've;
+you have been = you've been; receive = recieve; believe = beleive; really = realy, rly; their = thier;
+something = somethin; nothing = nothin
 """
 OPENERS = ["well,", "so", "oh", "oh,", "um,", "ok so", "and", "lol", "omg", "haha", "like,", "yo,", "wow,"]
 CLOSERS = ["lol", "haha", "lmao", "tbh", "hehe", "ya know"]

@@ -57,6 +57,8 @@ pub struct PairedWeights {
     pub gains: f32,
     /// The share of the critics' costs that counts.
     pub costs: f32,
+    /// Lost for each nat by which the sentence reads as the target style already.
+    pub restraint: f32,
     /// The score that a candidate needs at the default strength.
     pub accept: f32,
     /// The log-odds for the target style below which even a sentence without markers is tried.
@@ -66,8 +68,9 @@ pub struct PairedWeights {
 impl Default for PairedWeights {
     fn default() -> Self {
         Self {
-            gains: 0.3,
-            costs: 0.15,
+            gains: 0.5,
+            costs: 0.3,
+            restraint: 1.0,
             accept: 0.0,
             gate: 0.0,
         }

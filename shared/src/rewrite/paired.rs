@@ -3,10 +3,10 @@
 
 use super::proposer::BEAM_WIDTH;
 use super::{Proposer, Ranked, swap_candidates};
-use crate::detect::ramp;
+use crate::detect::{Key, ramp};
 use crate::generator::{Hypothesis, Reading, limit};
 use crate::rank::{Judge, PairedWeights};
-use crate::text::{Hunk, is_placeholder, is_punctuation, is_terminal, with_hunks};
+use crate::text::{Hunk, align, is_placeholder, is_punctuation, is_terminal, with_hunks};
 
 /// A first answer with this log-probability ends the search, if it leaves nothing to change.
 const SURE: f32 = -1.5;
@@ -39,6 +39,22 @@ pub fn confined(source: &[String], words: &[String], tidies: bool) -> Vec<String
     })
 }
 
+/// `words` without the changes that lose a word of content for no reason that the critics know.
+fn faithful(judge: &Judge, words: &[String]) -> Vec<String> {
+    let may_go = |place: usize| {
+        let word = &judge.source[place];
+        is_punctuation(word)
+            || judge.critics.lexicon.is_function_word(Key::word(word))
+            || judge
+                .markers
+                .iter()
+                .any(|marker| marker.found.words.contains(&place))
+    };
+    with_hunks(judge.source, words, |hunk| {
+        hunk.source.is_empty() || hunk.source.clone().any(may_go)
+    })
+}
+
 /// The candidates for one sentence so far.
 struct Search<'a> {
     proposer: &'a Proposer<'a>,
@@ -55,14 +71,21 @@ impl Search<'_> {
         let answer = |hypothesis: &Hypothesis| {
             let words = self.proposer.vocabulary.words(&hypothesis.tokens)?;
             let kept = confined(self.judge.source, &words, self.tidies);
-            let least = if kept == words {
+            let is_mostly_kept = align(&kept, &words).iter().all(|hunk| {
+                let mut undone = kept[hunk.source.clone()]
+                    .iter()
+                    .chain(&words[hunk.target.clone()]);
+                undone.all(|word| is_punctuation(word))
+            });
+            let least = if is_mostly_kept {
                 hypothesis.log_prob
             } else {
                 f32::NEG_INFINITY
             };
-            Some((kept, least))
+            let sparing = faithful(self.judge, &kept);
+            Some([(kept, least), (sparing, f32::NEG_INFINITY)])
         };
-        hypotheses.iter().filter_map(answer).collect()
+        hypotheses.iter().filter_map(answer).flatten().collect()
     }
 
     /// Ranks the new ones among `sentences`. Each has the least log-probability that it is known to have.
@@ -82,7 +105,8 @@ impl Search<'_> {
             let gains = candidate.score + candidate.cost;
             candidate.score = log_prob - log_probs[0]
                 + self.weights.gains * ramp(self.need, NEEDED.0, NEEDED.1) * gains
-                - self.weights.costs * candidate.cost;
+                - self.weights.costs * candidate.cost
+                - self.weights.restraint * judge.log_odds().max(0.0);
             self.ranked.push(Ranked {
                 candidate,
                 log_prob,

@@ -5,10 +5,14 @@ use unicode_segmentation::GraphemeCursor;
 use super::align::{Hunk, align};
 use super::editor::Editor;
 use super::fit::{self, Fitter, clings};
+use super::names::Casing;
 use super::sentence::{Sentence, corpus_words};
 use super::split::is_terminal;
 use super::{Conventions, clitics, is_placeholder, is_punctuation};
 use crate::Edit;
+
+/// How far back from a sentence the start of its line is looked for, in characters.
+const LINE_HEAD: usize = 400;
 
 /// The ordered, disjoint edits that make `sentence` read as `target`. `text` is what the sentence was read from.
 ///
@@ -32,12 +36,25 @@ pub fn project(
 }
 
 /// As [`project`], and also mends the letter case and the repeated marks of the words that stay.
+/// A heading or a table cell gets no full stop.
 pub fn project_tidily(
     text: &str,
     sentence: &Sentence,
     target: &[String],
     conventions: &Conventions,
 ) -> Option<Vec<Edit>> {
+    let opening = text[..sentence.span.start]
+        .chars()
+        .rev()
+        .take(LINE_HEAD)
+        .take_while(|&c| c != '\n')
+        .last();
+    let is_heading = sentence.habits.casing == Casing::Title || matches!(opening, Some('#' | '|'));
+    let is_open = !sentence.words.last().is_some_and(|last| is_terminal(last));
+    let target = match target {
+        [words @ .., stop] if is_heading && is_open && stop == "." => words,
+        _ => target,
+    };
     project_with(
         &Fitter {
             text,

@@ -317,6 +317,7 @@ impl Config {
             rank.misfit,
             paired.gains,
             paired.costs,
+            paired.restraint,
             paired.accept,
             paired.gate,
         ];

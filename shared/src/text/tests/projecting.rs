@@ -218,6 +218,7 @@ fn tidying_mends_capitals_and_marks_and_leaves_names_alone() {
             "<name> is not bad .",
             "iPhone is not bad.",
         ),
+        ("## what's new", "what is new .", "## What is new"),
     ] {
         let sentence = &super::sentences(text, &super::WordList, super::MAX_WORDS)[0];
         let edits = crate::text::project_tidily(
