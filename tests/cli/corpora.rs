@@ -6,6 +6,7 @@ use clap::Parser;
 use flate2::Compression;
 use flate2::write::GzEncoder;
 use restyle::corpus::{Pile, Sources};
+use restyle::recipe::check_contrast;
 
 use crate::support::Scratch;
 
@@ -43,7 +44,7 @@ fn read(scratch: &Scratch, flags: &str) -> Result<Vec<Pile>, String> {
     flags
         .sources
         .read()
-        .map(|(piles, _)| piles)
+        .and_then(|(piles, _)| check_contrast(&piles).map(|()| piles))
         .map_err(|error| format!("{error:#}"))
 }
 

@@ -15,5 +15,6 @@ mod train;
 #[cfg(feature = "shipped")]
 mod transfer;
 mod usage;
+mod version_1;
 #[cfg(feature = "shipped")]
 mod writing;

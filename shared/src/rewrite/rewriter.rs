@@ -189,21 +189,22 @@ impl Rewriter {
         }
     }
 
-    /// The family that finds most to change in a sentence, with its judge. Of equals, the last counts.
-    fn keenest<'a>(
+    /// The oldest family that has a route for a sentence and finds a need in it, with its judge.
+    /// Failing that, the one that comes nearest.
+    fn family_for<'a>(
         &self,
         families: &'a [Family],
         words: &'a [String],
-    ) -> Option<(&'a Family, Judge<'a>, f32)> {
+    ) -> Option<(&'a Family, Judge<'a>)> {
         let opinion = |family: &'a Family| {
             let judge = Judge::new(&family.critics, words, family.target(self.to)?);
-            let need = judge.need();
-            Some((family, judge, need))
+            let has_route = family.route(judge.from, judge.to).is_some();
+            let need = judge.need() / self.gate(family.critics.weights.gate);
+            Some(((has_route, need.min(1.0)), (family, judge)))
         };
-        families
-            .iter()
-            .filter_map(opinion)
-            .max_by(|a, b| a.2.total_cmp(&b.2))
+        let opinions = families.iter().filter_map(opinion);
+        let best = opinions.reduce(|best, next| if next.0 > best.0 { next } else { best });
+        best.map(|(_, chosen)| chosen)
     }
 
     fn candidates(&self, family: &Family, judge: &Judge, route: Route) -> Arc<[Ranked]> {
@@ -228,7 +229,7 @@ impl Rewriter {
         sentence: &Sentence,
         result: &mut SentenceRewrite,
     ) {
-        let Some((family, judge, need)) = self.keenest(families, &sentence.words) else {
+        let Some((family, judge)) = self.family_for(families, &sentence.words) else {
             return;
         };
         let reads_as =
@@ -246,7 +247,7 @@ impl Rewriter {
             .flatten();
         let is_suspect =
             route.paired && judge.log_odds() < family.weights.gate + boldness * PAIRED_SPAN.1;
-        if need >= gate {
+        if judge.need() >= gate {
             result.markers = self.markers(family, &judge, sentence, gate);
             result.outcome = Outcome::NoGoodCandidate;
         } else if !is_suspect && tidied.is_none() {

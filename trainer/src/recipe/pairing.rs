@@ -50,25 +50,24 @@ fn is_possible([source, target]: &[Words; 2]) -> bool {
 }
 
 impl Sentences {
-    /// Adds the pairs of each route, read either way, and marks the routes that have any.
-    /// Pairs with a held-out sentence are left out.
+    /// Adds the pairs of each route, and marks the routes that have any. A route with no file of its own
+    /// reads those of the opposite one backward. Pairs with a held-out sentence are left out.
     pub fn add_pairs(&mut self, files: &[Pairs], routes: &mut [Route]) {
         let held_out: FxHashSet<&Words> = self.dev.iter().flatten().collect();
         for route in routes {
             let ends = [route.from, route.to].map(|style| &self.styles[style]);
-            let of_file = |file: &Pairs| {
-                let side =
-                    (0..2).find(|&side| [&file.styles[side], &file.styles[1 - side]] == ends)?;
-                let rows = file
-                    .rows
-                    .par_iter()
-                    .flat_map_iter(|row| sentence_pairs(&row[side], &row[1 - side]));
-                let usable = rows.filter(|pair| {
+            let leads =
+                |file: &Pairs, side: usize| [&file.styles[side], &file.styles[1 - side]] == ends;
+            let side = usize::from(!files.iter().any(|file| leads(file, 0)));
+            let mut rows: Vec<[Words; 2]> = files
+                .par_iter()
+                .filter(|file| leads(file, side))
+                .flat_map(|file| &file.rows)
+                .flat_map_iter(|row| sentence_pairs(&row[side], &row[1 - side]))
+                .filter(|pair| {
                     is_possible(pair) && !pair.iter().any(|side| held_out.contains(side))
-                });
-                Some(usable.collect::<Vec<_>>())
-            };
-            let mut rows: Vec<[Words; 2]> = files.iter().filter_map(of_file).flatten().collect();
+                })
+                .collect();
             for [source, target] in &mut rows {
                 *target = confined(source, target, route.tidies);
             }
@@ -86,6 +85,34 @@ impl Sentences {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn pairs_are_read_backward_only_where_that_direction_has_none() {
+        let file = |styles: [&str; 2], row: [&str; 2]| Pairs {
+            styles: styles.map(String::from),
+            rows: vec![row.map(String::from)],
+        };
+        let files = [
+            file(["sad", "glad"], ["cheap but bad", "cheap and good"]),
+            file(["glad", "sad"], ["so tasty", "so bland"]),
+        ];
+        let toward_sad = |files: &[Pairs]| {
+            let mut sentences = Sentences {
+                styles: vec!["sad".into(), "glad".into()],
+                ..Sentences::default()
+            };
+            sentences.add_pairs(files, &mut Route::all(2));
+            sentences.pairs.pop().unwrap().rows
+        };
+        assert_eq!(
+            toward_sad(&files[..1]),
+            [["cheap and good", "cheap but bad"].map(corpus_words)]
+        );
+        assert_eq!(
+            toward_sad(&files),
+            [["so tasty", "so bland"].map(corpus_words)]
+        );
+    }
 
     #[test]
     fn a_row_of_several_sentences_is_cut_where_its_source_is() {

@@ -23,6 +23,7 @@ const HELD_OUT_EVERY: usize = 25;
 const LONGEST_WORD: usize = 12;
 
 /// Sentences by style, in random order.
+#[derive(Default)]
 pub struct Sentences {
     pub styles: Vec<String>,
     pub train: Vec<Vec<Words>>,
