@@ -2,7 +2,7 @@
 
     python3 data/prepare.py CORPORA OUT
 
-CORPORA holds the folders paradetox, formality and bible. Only their training splits are read.
+CORPORA holds the folders yelp, paradetox, formality and bible. Only their training splits are read.
 """
 
 import random
@@ -10,6 +10,7 @@ import re
 import sys
 from pathlib import Path
 
+import edits
 import verses
 from roughen import roughen
 from verses import Pair
@@ -33,6 +34,11 @@ def is_polished(sentence: str) -> bool:
     return bool(re.fullmatch(r"[A-Z][\w ,-]+[.?]", sentence)) and len(sentence.split()) <= 22
 
 
+def only_looks_casual(sentence: str) -> bool:
+    """Whether a formal sentence has a contraction or no last mark, as quotations and headings do."""
+    return bool(re.search(r"n't|'(re|ll|ve|m|d)\b|\b(it|that|there|he)'s|[^.?!\")]$", sentence, re.IGNORECASE))
+
+
 def main(corpora: Path, out: Path) -> None:
     def train(corpus: str, style: str) -> list[str]:
         return lines(corpora / corpus / f"train.{style}.txt")
@@ -43,11 +49,17 @@ def main(corpora: Path, out: Path) -> None:
     detoxified = list(zip(train("paradetox", "toxic"), train("paradetox", "neutral"), strict=True))
     polished = filter(is_polished, train("formality", "formal") + neutral + [formal for _, formal in own("formal")])
     roughened = [(roughen(line, chance), line) for line in polished]
+    formal_enough = [(line, line) for line in train("formality", "formal") if only_looks_casual(line)]
     scripture = verses.pairs(train("bible", "web"), train("bible", "kjv"))
+    opinions = own("sentiment") + unchanged
+    brightened, darkened = (
+        edits.pairs(OWN / f"yelp-{style}.edits", train("yelp", style)) for style in ("negative", "positive")
+    )
     tables = {
-        ("negative", "positive"): own("sentiment") + unchanged,
+        ("negative", "positive"): brightened + opinions,
+        ("positive", "negative"): darkened + [(positive, negative) for negative, positive in opinions],
         ("toxic", "civil"): detoxified + OWN_WEIGHT * own("civil") + unchanged,
-        ("informal", "formal"): roughened + OWN_WEIGHT * own("formal"),
+        ("informal", "formal"): roughened + OWN_WEIGHT * (own("formal") + formal_enough),
         ("modern", "archaic"): scripture + OWN_WEIGHT * own("archaic"),
     }
     out.mkdir(parents=True, exist_ok=True)
