@@ -39,6 +39,12 @@ def only_looks_casual(sentence: str) -> bool:
     return bool(re.search(r"n't|'(re|ll|ve|m|d)\b|\b(it|that|there|he)'s|[^.?!\")]$", sentence, re.IGNORECASE))
 
 
+def backward(pairs: list[Pair]) -> list[Pair]:
+    """The rewrites as sources, so that real text is what is learned. A real line of mixed opinion is no target."""
+    mixed = re.compile(r"\b(but|though|although|however|yet|except|only)\b")
+    return [(rewrite, real) for real, rewrite in pairs if real != rewrite and not mixed.search(real)]
+
+
 def main(corpora: Path, out: Path) -> None:
     def train(corpus: str, style: str) -> list[str]:
         return lines(corpora / corpus / f"train.{style}.txt")
@@ -56,8 +62,8 @@ def main(corpora: Path, out: Path) -> None:
         edits.pairs(OWN / f"yelp-{style}.edits", train("yelp", style)) for style in ("negative", "positive")
     )
     tables = {
-        ("negative", "positive"): brightened + opinions,
-        ("positive", "negative"): darkened + [(positive, negative) for negative, positive in opinions],
+        ("negative", "positive"): brightened + backward(darkened) + opinions,
+        ("positive", "negative"): darkened + [pair[::-1] for pair in opinions],
         ("toxic", "civil"): detoxified + OWN_WEIGHT * own("civil") + unchanged,
         ("informal", "formal"): roughened + OWN_WEIGHT * (own("formal") + formal_enough),
         ("modern", "archaic"): scripture + OWN_WEIGHT * own("archaic"),
