@@ -56,6 +56,7 @@ def main(corpora: Path, out: Path) -> None:
     polished = filter(is_polished, train("formality", "formal") + neutral + [formal for _, formal in own("formal")])
     roughened = [(roughen(line, chance), line) for line in polished]
     formal_enough = [(line, line) for line in train("formality", "formal") if only_looks_casual(line)]
+    formalized = own("formal") + edits.pairs(OWN / "formality-informal.edits", train("formality", "informal"))
     scripture = verses.pairs(train("bible", "web"), train("bible", "kjv"))
     opinions = own("sentiment") + unchanged
     brightened, darkened = (
@@ -65,7 +66,7 @@ def main(corpora: Path, out: Path) -> None:
         ("negative", "positive"): brightened + backward(darkened) + opinions,
         ("positive", "negative"): darkened + [pair[::-1] for pair in opinions],
         ("toxic", "civil"): detoxified + OWN_WEIGHT * own("civil") + unchanged,
-        ("informal", "formal"): roughened + OWN_WEIGHT * (own("formal") + formal_enough),
+        ("informal", "formal"): roughened + OWN_WEIGHT * (formalized + formal_enough),
         ("modern", "archaic"): scripture + OWN_WEIGHT * own("archaic"),
     }
     out.mkdir(parents=True, exist_ok=True)
