@@ -115,6 +115,17 @@ impl Search<'_> {
         self.ranked
             .sort_by(|a, b| b.candidate.score.total_cmp(&a.candidate.score));
     }
+
+    /// Adds the best candidate with the markers that it left behind swapped too.
+    fn finish_best(&mut self) {
+        let Some(best) = self.ranked.first() else {
+            return;
+        };
+        let again = Judge::new(self.judge.critics, &best.candidate.words, self.judge.to);
+        let swaps = swap_candidates(&again).into_iter();
+        let finished = swaps.map(|swap| (swap.words, f32::NEG_INFINITY)).collect();
+        self.add(finished);
+    }
 }
 
 impl Proposer<'_> {
@@ -142,6 +153,7 @@ impl Proposer<'_> {
             search.add(search.answers(&beam));
             let swaps = swap_candidates(judge).into_iter();
             search.add(swaps.map(|swap| (swap.words, f32::NEG_INFINITY)).collect());
+            search.finish_best();
         }
         search.ranked
     }

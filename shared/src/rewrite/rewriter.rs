@@ -258,6 +258,10 @@ impl Rewriter {
             true => family.weights.accept - boldness * PAIRED_SPAN.0,
             false => family.critics.weights.accept - boldness * ACCEPT_SPAN,
         };
+        // A sentence whose capitals or marks need mending is not in style, however its words read.
+        if tidied.is_some() {
+            floor -= family.weights.restraint * judge.log_odds().max(0.0);
+        }
         for Ranked { candidate, .. } in self.candidates(family, &judge, route).iter() {
             if candidate.score < floor || result.alternatives.len() == MOST_ALTERNATIVES {
                 break;

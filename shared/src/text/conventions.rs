@@ -79,6 +79,12 @@ impl Conventions {
         shares.is_some_and(|(own, other)| own <= TIDY && other >= CARELESS)
     }
 
+    /// Normalized words as a readable line, with the capitals that this style gives them.
+    pub fn prose(&self, words: &[String]) -> String {
+        let spell = |word: &String| self.spelling(word).unwrap_or(word).to_owned();
+        super::prose(&words.iter().map(spell).collect::<Vec<_>>())
+    }
+
     /// The style's way to write a word that has capitals. A pack is untrusted, so it must be that same word.
     pub(super) fn spelling(&self, word: &str) -> Option<&str> {
         let spelling = self.spellings.get(word)?;

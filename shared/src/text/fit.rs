@@ -99,14 +99,19 @@ impl Fitter<'_> {
     /// Gives capitals to openings and "I", takes them from shouted words, and makes one mark of "???".
     fn tidy(&self, target: &[String], written: &mut [String]) {
         let openings = openings(target, self.sentence.opens);
-        for ((word, written), is_first) in target.iter().zip(written).zip(openings) {
+        for (index, (word, written)) in target.iter().zip(written).enumerate() {
+            let is_first = openings[index];
             if matches!(word.as_str(), "?" | "!") {
                 written.clone_from(word);
             }
-            if is_placeholder(word) {
+            let labels_item =
+                word.len() == 1 && target.get(index + 1).is_some_and(|next| next == ")");
+            if is_placeholder(word) || labels_item {
                 continue;
             }
-            if Shape::of(written) == Shape::Upper && self.conventions.spelling(word).is_none() {
+            let is_shouted = Shape::of(written) == Shape::Upper
+                || (word == "a" && self.sentence.habits.casing == Casing::Upper);
+            if is_shouted && self.conventions.spelling(word).is_none() {
                 *written = written.to_lowercase();
             }
             if Shape::of(written) == Shape::Lower && (is_first || english::is_first_person(word)) {

@@ -3,9 +3,9 @@
 
 use rayon::prelude::*;
 use restyle_core::detect::{Classifier, StyleId, keys, log_odds};
-use restyle_core::rewrite::Guide;
+use restyle_core::rewrite::Parts;
 use restyle_core::text::{corpus_words, is_placeholder, prose};
-use restyle_core::{Card, Pack, Sample};
+use restyle_core::{Pack, Sample};
 
 use crate::critics::Words;
 use crate::eval::bleu::Counts;
@@ -38,6 +38,7 @@ pub fn ways(styles: usize, leads: impl Fn(StyleId, StyleId) -> bool) -> Vec<Way>
 
 /// A held-out sentence and what became of it.
 pub struct Trial {
+    from: StyleId,
     to: String,
     source: Words,
     output: Words,
@@ -62,6 +63,7 @@ pub fn trials(
         let references = sentences.references.get(way.0).map(|lines| &lines[line]);
         let references = references.filter(|references| !references.is_empty());
         Trial {
+            from: way.0,
             to: sentences.styles[way.1].clone(),
             bleu: references.map(|references| Counts::new(&output, references).bleu() as f32),
             reads: [reads(&source, way), reads(&output, way)],
@@ -91,13 +93,19 @@ fn self_bleu(trials: &[Trial]) -> f32 {
 }
 
 /// The first few clear sentences toward each style that came to read as it, or else that failed to.
-fn samples(trials: &[Trial], arrived: bool) -> Vec<Sample> {
+fn samples(
+    trials: &[Trial],
+    arrived: bool,
+    write: impl Fn(&Words, StyleId) -> String,
+) -> Vec<Sample> {
     let is_example = |trial: &&Trial| {
         let is_plain = !trial.source.iter().any(|word| is_placeholder(word));
         is_plain && trial.reads[0] < -CLEAR && (trial.reads[1] > 0.0) == arrived
     };
-    let sample =
-        |trial: &Trial| Sample::new(trial.to.clone(), prose(&trial.source), prose(&trial.output));
+    let sample = |trial: &Trial| {
+        let [before, after] = [&trial.source, &trial.output].map(|words| write(words, trial.from));
+        Sample::new(trial.to.clone(), before, after)
+    };
     let by_style = trials.chunk_by(|a, b| a.to == b.to);
     by_style
         .flat_map(|trials| {
@@ -128,7 +136,7 @@ impl Glance {
             ref_bleu: total
                 .filter(|_| !trials.is_empty())
                 .map(|total| total / trials.len() as f32),
-            samples: samples(trials, true),
+            samples: samples(trials, true, |words, _| prose(words)),
         }
     }
 
@@ -165,8 +173,14 @@ impl Glance {
     }
 }
 
-/// Puts scores, samples and failures on `card`, from the pack as users will run it.
-pub fn score_pack(pack: &Pack, guide: &Guide, sentences: &Sentences, card: &mut Card) {
+/// Puts scores, samples and failures on the card of `parts`, from their pack as users will run it.
+pub fn score_pack(pack: &Pack, parts: &mut Parts, sentences: &Sentences) {
+    let Parts {
+        card,
+        guide,
+        conventions,
+        ..
+    } = parts;
     let styles = &sentences.styles;
     let rewriters: Vec<_> = styles
         .iter()
@@ -208,8 +222,9 @@ pub fn score_pack(pack: &Pack, guide: &Guide, sentences: &Sentences, card: &mut 
     card.dev_scores = scores
         .map(|(name, score)| (name.to_owned(), (score * 10.0).round() / 10.0))
         .collect();
-    card.samples.extend(samples(&moved, true));
-    card.failures.extend(samples(&moved, false));
+    let write = |words: &Words, style: StyleId| conventions[style].prose(words);
+    card.samples.extend(samples(&moved, true, write));
+    card.failures.extend(samples(&moved, false, write));
 }
 
 #[cfg(test)]
@@ -221,6 +236,7 @@ mod tests {
         let source = corpus_words("the soup was cold and the bread was stale");
         let bleu = |output: &str| {
             self_bleu(&[Trial {
+                from: 0,
                 to: String::new(),
                 source: source.clone(),
                 output: corpus_words(output),

@@ -53,12 +53,7 @@ pub fn write_pack(
     }
 
     let unscored = sealed(generator, &parts)?;
-    dev::score_pack(
-        &Pack::from_bytes(&unscored)?,
-        &parts.guide,
-        sentences,
-        &mut parts.card,
-    );
+    dev::score_pack(&Pack::from_bytes(&unscored)?, &mut parts, sentences);
     let bytes = sealed(Writer::from_pack(&Reader::open(&unscored)?), &parts)?;
     for (model, name) in trained.iter().zip(RUN_MODELS) {
         model.save(&folder.join(name)).context(

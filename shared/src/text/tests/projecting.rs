@@ -154,6 +154,7 @@ fn a_style_has_its_usual_spellings() {
         ),
     ];
     assert_rewrites(&conventions, &table);
+    assert_eq!(conventions.prose(&words("see the faq .")), "See the FAQ.");
 
     let tokenized = Conventions::learn(["i don t mind .", "it s fine ."].into_iter());
     assert!(tokenized.lower_case && tokenized.split_punctuation);
@@ -217,6 +218,16 @@ fn tidying_mends_capitals_and_marks_and_leaves_names_alone() {
             "iPhone is n't bad",
             "<name> is not bad .",
             "iPhone is not bad.",
+        ),
+        (
+            "THE SOUP IS A TREAT!",
+            "the soup is a treat .",
+            "The soup is a treat.",
+        ),
+        (
+            "(b) the soup is bad",
+            "( b ) the soup is bad .",
+            "(b) the soup is bad.",
         ),
         ("## what's new", "what is new .", "## What is new"),
     ] {
