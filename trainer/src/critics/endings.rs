@@ -83,7 +83,8 @@ fn counterparts<'a>(
     rules.into_iter().flat_map(|rule| rule.cases).collect()
 }
 
-/// Makes `answer` the counterpart of `word`, unless a surer one is listed.
+/// Makes `answer` the counterpart of `word`, unless a sure one of like spelling is listed. Frames alone
+/// cannot tell apart verbs that fit the same ones.
 fn add(
     entries: &mut Vec<MarkerEntry>,
     [word, answer]: [&str; 2],
@@ -97,8 +98,11 @@ fn add(
     let swap = Swap(vec![answer.to_owned()], 1.0);
     let is_same =
         |entry: &&mut MarkerEntry| (entry.from, entry.to) == (from, to) && entry.words == [word];
+    let stem: String = word.chars().take(SHORTEST_STEM).collect();
+    let is_sure =
+        |best: &Swap| best.1 >= swap.1 && best.0.iter().any(|word| word.starts_with(&stem));
     match entries.iter_mut().find(is_same) {
-        Some(listed) if listed.swaps.first().is_some_and(|best| best.1 >= swap.1) => {}
+        Some(listed) if listed.swaps.first().is_some_and(is_sure) => {}
         Some(listed) => listed.swaps = vec![swap],
         None => entries.push(MarkerEntry {
             words: vec![word.to_owned()],

@@ -220,9 +220,9 @@ fn tidying_mends_capitals_and_marks_and_leaves_names_alone() {
             "iPhone is not bad.",
         ),
         (
-            "THE SOUP IS A TREAT!",
-            "the soup is a treat .",
-            "The soup is a treat.",
+            "THE SOUP IS A BAD SOUP!",
+            "the soup is a bad soup .",
+            "The soup is a bad soup.",
         ),
         (
             "(b) the soup is bad",
