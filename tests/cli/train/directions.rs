@@ -109,6 +109,10 @@ fn styles_added_to_a_pack_leave_it_its_old_ones_and_their_credit() {
     assert_eq!(two.card().styles, ["negative", "positive", "now", "then"]);
     assert_eq!(two.card().data, "Old diaries; New letters");
     assert_eq!(
+        two.card().base_model,
+        pack(&scratch, "old").card().base_model
+    );
+    assert_eq!(
         directions(&two),
         [
             "negative:positive:false",

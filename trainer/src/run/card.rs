@@ -3,7 +3,8 @@
 use std::path::Path;
 
 use anyhow::Result;
-use restyle_core::rewrite::{Guide, Route};
+use restyle_core::pack::Reader;
+use restyle_core::rewrite::{Guide, Parts, Route};
 use restyle_core::{Card, Direction};
 
 use crate::config::Config;
@@ -15,6 +16,13 @@ fn without_folders(base: &str) -> String {
     let local = Path::new(base).canonicalize().ok();
     let name = local.as_deref().and_then(Path::file_name);
     name.map_or(base.into(), |name| name.to_string_lossy().into_owned())
+}
+
+/// The model that `base` came from, if it is a pack.
+fn origin(base: &str) -> Option<String> {
+    let bytes = std::fs::read(base).ok()?;
+    let parts = Reader::open(&bytes).and_then(|pack| Parts::read(&pack));
+    Some(parts.ok()?.card.base_model)
 }
 
 /// Both statements, or the one that says it all.
@@ -69,6 +77,7 @@ fn directions(
 
 /// `old` is the card of a base pack whose styles stay, or else empty. Its credit and samples carry over.
 pub fn card(config: &Config, trained: &Trained, old: Card) -> Result<Card> {
+    let origin = origin(&config.base);
     let mut config = Config {
         base: without_folders(&trained.generators[0].name),
         ..config.clone()
@@ -94,6 +103,6 @@ pub fn card(config: &Config, trained: &Trained, old: Card) -> Result<Card> {
     card.config = config.to_toml()?;
     card.data = joined(&old.data, &config.card.data);
     card.licence = joined(&old.licence, &config.card.licence);
-    card.base_model = config.base;
+    card.base_model = origin.unwrap_or(config.base);
     Ok(card)
 }
