@@ -36,7 +36,7 @@ pub fn project(
 }
 
 /// As [`project`], and also mends the letter case and the repeated marks of the words that stay.
-/// A heading or a table cell gets no full stop.
+/// A heading, a table cell or a sentence that ends in a smiley gets no full stop.
 pub fn project_tidily(
     text: &str,
     sentence: &Sentence,
@@ -51,8 +51,13 @@ pub fn project_tidily(
         .last();
     let is_heading = sentence.habits.casing == Casing::Title || matches!(opening, Some('#' | '|'));
     let is_open = !sentence.words.last().is_some_and(|last| is_terminal(last));
+    let end = sentence
+        .tokens
+        .last()
+        .map_or(sentence.span.end, |last| last.span.end);
+    let smiles = text[end..].starts_with([':', ';', '=']);
     let target = match target {
-        [words @ .., stop] if is_heading && is_open && stop == "." => words,
+        [words @ .., stop] if (is_heading || smiles) && is_open && stop == "." => words,
         _ => target,
     };
     project_with(

@@ -229,6 +229,11 @@ fn tidying_mends_capitals_and_marks_and_leaves_names_alone() {
             "( b ) the soup is bad .",
             "(b) the soup is bad.",
         ),
+        (
+            "the soup is good:)",
+            "the soup is good .",
+            "The soup is good:)",
+        ),
         ("## what's new", "what is new .", "## What is new"),
     ] {
         let sentence = &super::sentences(text, &super::WordList, super::MAX_WORDS)[0];
