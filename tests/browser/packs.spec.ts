@@ -1,7 +1,11 @@
 // The user's own packs, comparing two, and the cache.
 
+import type { Locator } from "@playwright/test";
+
 import { expect, test } from "./support/editor.js";
 import { BREAD, packWithCard, SOUP, transfer } from "./support/packs.js";
+
+const sentiment = (dialog: Locator) => dialog.getByRole("listitem").filter({ hasText: /^\s*Sentiment/ });
 
 test("uses, keeps, compares and removes a dropped pack", async ({ editor, page }) => {
   const pack = packWithCard({
@@ -26,7 +30,7 @@ test("uses, keeps, compares and removes a dropped pack", async ({ editor, page }
   await expect(page.getByRole("radio", { name: "sunny" })).toBeChecked();
 
   dialog = await editor.packs();
-  await editor.button("Compare", dialog).click();
+  await editor.button("Compare", sentiment(dialog)).click();
   await expect(editor.alert("Nothing was rewritten")).toContainText("negative, positive");
   await editor.button("Stop comparing").click();
 
@@ -45,7 +49,7 @@ test("shows two packs side by side, each with its own result", async ({ editor, 
   // With its styles named the other way round, this pack takes "positive" to mean what the text already is.
   await editor.drop("mirror.restyle", packWithCard({ name: "Mirror", styles: ["positive", "negative"] }));
   await expect(page.getByRole("button", { name: "Pack Mirror" })).toBeVisible();
-  await editor.button("Compare", await editor.packs()).click();
+  await editor.button("Compare", sentiment(await editor.packs())).click();
   await expect(page.locator("#compared")).toHaveText(transfer(SOUP));
   await editor.write(BREAD);
   await expect(page.locator("#compared")).toHaveText(transfer(BREAD));

@@ -1,7 +1,7 @@
 //! What the inference benchmarks share: the same weights for both engines, and the report.
 
-use std::fs;
 use std::path::{Path, PathBuf};
+use std::{env, fs};
 
 use anyhow::{Context, Result};
 use serde_json::Value;
@@ -113,9 +113,19 @@ fn hash(file: &Path) -> Result<String> {
     Ok(format!("{:x}", Sha256::digest(bytes)))
 }
 
-fn restyle(subcommand: &str, source: &Path, out: &Path) -> Result<()> {
+/// Builds the command and the subject, with the features that the tests give their dependencies, and returns their folder.
+pub fn build() -> Result<PathBuf> {
     command("cargo")
-        .args(["run", "--release", "--bin", "restyle", "--", subcommand])
+        .args(["build", "--release", "--workspace"])
+        .args(["--bin", "restyle", "--example", SUBJECT])
+        .run()?;
+    let target = env::var_os("CARGO_TARGET_DIR").unwrap_or("target".into());
+    Ok(root().join(target).join("release"))
+}
+
+fn restyle(subcommand: &str, source: &Path, out: &Path) -> Result<()> {
+    command(build()?.join("restyle"))
+        .arg(subcommand)
         .arg(source)
         .arg("--out")
         .arg(out)
