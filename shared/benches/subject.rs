@@ -190,12 +190,26 @@ fn peak_work() -> Option<u64> {
                 let factor = black_box(_mm512_set1_epi16(3));
                 chains(factor, |sum| _mm512_add_epi32(sum, _mm512_madd_epi16(sum, factor)))
             }
-            if is_x86_feature_detected!("avx512bw") {
-                // SAFETY: AVX-512 was just detected.
-                return Some(unsafe { with_avx512() });
+            #[target_feature(enable = "avx2,avxvnni")]
+            fn with_avx_vnni() -> u64 {
+                let factor = black_box(_mm256_set1_epi16(3));
+                chains(factor, |sum| _mm256_dpwssd_avx_epi32(sum, sum, factor))
             }
-            // SAFETY: it runs only once AVX2 is detected.
-            is_x86_feature_detected!("avx2").then(|| unsafe { with_avx2() })
+            #[target_feature(enable = "avx512vnni")]
+            fn with_avx512_vnni() -> u64 {
+                let factor = black_box(_mm512_set1_epi16(3));
+                chains(factor, |sum| _mm512_dpwssd_epi32(sum, sum, factor))
+            }
+            // SAFETY: each arm needs no more than the kernel of that name, which this processor can run.
+            unsafe {
+                match Kernel::fastest().name {
+                    "avx512_vnni" => Some(with_avx512_vnni()),
+                    "avx512_bw" => Some(with_avx512()),
+                    "avx_vnni" => Some(with_avx_vnni()),
+                    "avx2_madd" => Some(with_avx2()),
+                    _ => None,
+                }
+            }
         }
         target_arch = "wasm32" => {
             use std::arch::wasm32::*;

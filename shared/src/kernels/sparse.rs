@@ -9,6 +9,8 @@ use super::{Matrix, vectorized};
 
 /// The inputs added in one sweep over the outputs.
 const GROUP: usize = 4;
+/// After this many rows, the weights that are often needed are in the cache.
+const COLD_ROWS: usize = 16;
 
 /// A matrix stored input by input, with one scale for each output.
 pub struct ReluMatrix {
@@ -42,7 +44,9 @@ impl ReluMatrix {
         vectorized(
             #[inline(always)]
             || {
-                for (row, out) in rows.chunks(inputs).zip(out.chunks_mut(outputs)) {
+                let rows = rows.chunks(inputs).zip(out.chunks_mut(outputs));
+                for (done, (row, out)) in rows.enumerate() {
+                    let ahead = if done < COLD_ROWS { GROUP } else { 0 };
                     let count = list_positive(row, positive);
                     let term = |input: u32| {
                         (
@@ -52,15 +56,15 @@ impl ReluMatrix {
                     };
                     out.fill(0.0);
                     let (groups, rest) = positive[..count].as_chunks::<GROUP>();
-                    for (index, group) in groups.iter().enumerate() {
+                    for (index, &[a, b, c, d]) in groups.iter().enumerate() {
                         for &later in positive[..count]
                             .iter()
                             .skip((index + 2) * GROUP)
-                            .take(GROUP)
+                            .take(ahead)
                         {
                             prefetch(term(later).0);
                         }
-                        let terms = group.map(term);
+                        let terms = [term(a), term(b), term(c), term(d)];
                         add_rows(out, (0..GROUP).map(|place| terms[place]));
                     }
                     add_rows(out, rest.iter().map(|&input| term(input)));
@@ -75,19 +79,29 @@ impl ReluMatrix {
 
 #[inline(always)]
 fn list_positive(row: &[f32], places: &mut [u32]) -> usize {
+    let (chunks, rest) = row.as_chunks::<32>();
     let mut count = 0;
-    for (first, chunk) in (0..).step_by(32).zip(row.chunks(32)) {
-        let mut bits = 0_u32;
-        for (place, &value) in chunk.iter().enumerate() {
-            bits |= u32::from(value > 0.0) << place;
-        }
+    let mut list = |first: u32, mut bits: u32| {
         while bits != 0 {
             places[count] = first + bits.trailing_zeros();
             count += 1;
             bits &= bits - 1;
         }
+    };
+    for (first, chunk) in (0..).step_by(32).zip(chunks) {
+        list(first, positive_bits(chunk));
     }
+    list(32 * chunks.len() as u32, positive_bits(rest));
     count
+}
+
+#[inline(always)]
+fn positive_bits(values: &[f32]) -> u32 {
+    let mut bits = 0;
+    for (place, &value) in values.iter().enumerate() {
+        bits |= u32::from(value > 0.0) << place;
+    }
+    bits
 }
 
 /// Which weights are needed follows no pattern that the processor could foresee.

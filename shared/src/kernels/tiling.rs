@@ -55,10 +55,16 @@ impl<const P: usize> Step<'_, P> {
         // Past the last panel, that one is computed and stored again.
         let last = (matrix.outputs() - 1) / PANEL;
         let panels: [usize; P] = array::from_fn(|index| last.min(self.first_panel + index));
-        let strips = panels.map(|panel| matrix.panel(panel).0);
+        // Plain loops, since `map` is not inlined into a function with processor features.
+        let (mut strips, mut pairs) = ([&[][..]; P], [&[][..]; R]);
+        for (strips, panel) in strips.iter_mut().zip(panels) {
+            *strips = matrix.panel(panel).0;
+        }
+        for (pairs, row) in pairs.iter_mut().zip(first..) {
+            *pairs = rows.pairs(row);
+        }
         // SAFETY: the caller vouches for the features and the width.
-        let sums =
-            unsafe { T::dense::<R>(strips, array::from_fn(|row| rows.pairs(first + row)), ahead) };
+        let sums = unsafe { T::dense::<R>(strips, pairs, ahead) };
         for (row, sums) in (first..).zip(&sums) {
             let out = &mut self.out[row * matrix.outputs()..][..matrix.outputs()];
             for (panel, sums) in panels.into_iter().zip(sums) {
