@@ -43,8 +43,14 @@ def for_onnxruntime(model: str, out: Path) -> None:
     with tempfile.TemporaryDirectory() as folder:
         main_export(model, folder, task="text2text-generation-with-past", do_validation=False)
         for name in ["encoder_model.onnx", "decoder_model_merged.onnx"]:
-            options = {"EnableSubgraph": True}
-            quantize_dynamic(Path(folder) / name, out / name, weight_type=QuantType.QInt8, extra_options=options)
+            # A scale for each output, as the other engines have. With one for a matrix, far fewer outputs agree.
+            quantize_dynamic(
+                Path(folder) / name,
+                out / name,
+                per_channel=True,
+                weight_type=QuantType.QInt8,
+                extra_options={"EnableSubgraph": True},
+            )
         shutil.copy(Path(folder) / "config.json", out)
 
 
