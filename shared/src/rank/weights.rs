@@ -65,6 +65,13 @@ pub struct PairedWeights {
     pub gate: f32,
 }
 
+impl PairedWeights {
+    /// What every candidate loses for a sentence with these log-odds for the target style.
+    pub(crate) fn held_back(&self, log_odds: f32) -> f32 {
+        self.restraint * log_odds.max(0.0)
+    }
+}
+
 impl Default for PairedWeights {
     fn default() -> Self {
         Self {

@@ -55,6 +55,12 @@ fn faithful(judge: &Judge, words: &[String]) -> Vec<String> {
     })
 }
 
+/// The sentence's rewrites by swaps, of whose log-probability nothing is known.
+fn swapped(judge: &Judge) -> Vec<(Vec<String>, f32)> {
+    let swaps = swap_candidates(judge).into_iter();
+    swaps.map(|swap| (swap.words, f32::NEG_INFINITY)).collect()
+}
+
 /// The candidates for one sentence so far.
 struct Search<'a> {
     proposer: &'a Proposer<'a>,
@@ -106,7 +112,7 @@ impl Search<'_> {
             candidate.score = log_prob - log_probs[0]
                 + self.weights.gains * ramp(self.need, NEEDED.0, NEEDED.1) * gains
                 - self.weights.costs * candidate.cost
-                - self.weights.restraint * judge.log_odds().max(0.0);
+                - self.weights.held_back(judge.log_odds());
             self.ranked.push(Ranked {
                 candidate,
                 log_prob,
@@ -122,9 +128,7 @@ impl Search<'_> {
             return;
         };
         let again = Judge::new(self.judge.critics, &best.candidate.words, self.judge.to);
-        let swaps = swap_candidates(&again).into_iter();
-        let finished = swaps.map(|swap| (swap.words, f32::NEG_INFINITY)).collect();
-        self.add(finished);
+        self.add(swapped(&again));
     }
 }
 
@@ -151,8 +155,7 @@ impl Proposer<'_> {
         if !(is_sure && is_done) {
             let beam = search.reading.beam(BEAM_WIDTH, limit(source.len()));
             search.add(search.answers(&beam));
-            let swaps = swap_candidates(judge).into_iter();
-            search.add(swaps.map(|swap| (swap.words, f32::NEG_INFINITY)).collect());
+            search.add(swapped(judge));
             search.finish_best();
         }
         search.ranked

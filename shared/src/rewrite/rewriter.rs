@@ -260,7 +260,7 @@ impl Rewriter {
         };
         // A sentence whose capitals or marks need mending is not in style, however its words read.
         if tidied.is_some() {
-            floor -= family.weights.restraint * judge.log_odds().max(0.0);
+            floor -= family.weights.held_back(judge.log_odds());
         }
         for Ranked { candidate, .. } in self.candidates(family, &judge, route).iter() {
             if candidate.score < floor || result.alternatives.len() == MOST_ALTERNATIVES {

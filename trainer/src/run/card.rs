@@ -4,7 +4,7 @@ use std::path::Path;
 
 use anyhow::Result;
 use restyle_core::pack::Reader;
-use restyle_core::rewrite::{Guide, Parts, Route};
+use restyle_core::rewrite::{Guide, Route};
 use restyle_core::{Card, Direction};
 
 use crate::config::Config;
@@ -21,8 +21,8 @@ fn without_folders(base: &str) -> String {
 /// The model that `base` came from, if it is a pack.
 fn origin(base: &str) -> Option<String> {
     let bytes = std::fs::read(base).ok()?;
-    let parts = Reader::open(&bytes).and_then(|pack| Parts::read(&pack));
-    Some(parts.ok()?.card.base_model)
+    let card: Card = Reader::open(&bytes).ok()?.json("card", "card").ok()?;
+    Some(card.base_model)
 }
 
 /// Both statements, or the one that says it all.
