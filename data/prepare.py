@@ -10,6 +10,7 @@ import re
 import sys
 from pathlib import Path
 
+import detox
 import edits
 import verses
 from roughen import roughen
@@ -31,7 +32,7 @@ def own(prefix: str) -> list[Pair]:
 
 def is_polished(sentence: str) -> bool:
     """Whether it is one short sentence with no contraction, quotation or aside."""
-    return bool(re.fullmatch(r"[A-Z][\w ,-]+[.?]", sentence)) and len(sentence.split()) <= 22
+    return bool(re.fullmatch(r"[A-Z][\w ,-]+[.?]", sentence)) and len(sentence.split()) <= 28
 
 
 def only_looks_casual(sentence: str) -> bool:
@@ -52,7 +53,9 @@ def main(corpora: Path, out: Path) -> None:
     chance = random.Random(0)
     neutral = lines(OWN / "neutral.txt")
     unchanged = [(line, line) for line in neutral]
-    detoxified = list(zip(train("paradetox", "toxic"), train("paradetox", "neutral"), strict=True))
+    toxic = train("paradetox", "toxic")
+    civilized = own("civil") + edits.pairs(OWN / "paradetox-toxic.edits", toxic)
+    detoxified = detox.pairs(list(zip(toxic, train("paradetox", "neutral"), strict=True)), civilized)
     polished = filter(is_polished, train("formality", "formal") + neutral + [formal for _, formal in own("formal")])
     roughened = [(roughen(line, chance), line) for line in polished]
     formal_enough = [(line, line) for line in train("formality", "formal") if only_looks_casual(line)]
@@ -65,7 +68,7 @@ def main(corpora: Path, out: Path) -> None:
     tables = {
         ("negative", "positive"): brightened + backward(darkened) + opinions,
         ("positive", "negative"): darkened + [pair[::-1] for pair in opinions],
-        ("toxic", "civil"): detoxified + OWN_WEIGHT * own("civil") + unchanged,
+        ("toxic", "civil"): detoxified + OWN_WEIGHT * civilized + unchanged,
         ("informal", "formal"): roughened + OWN_WEIGHT * (formalized + formal_enough),
         ("modern", "archaic"): scripture + OWN_WEIGHT * own("archaic"),
     }

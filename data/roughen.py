@@ -25,10 +25,21 @@ they are = they're, theyre; we will = we'll; you will = you'll; they will = they
 she will = she'll; it will = it'll; you would = you'd; we would = we'd; they would = they'd; he would = he'd;
 let us = let's, lets; would have = would've, would of; should have = should've, shoulda; could have = could've;
 you have been = you've been; receive = recieve; believe = beleive; really = realy, rly; their = thier;
-something = somethin; nothing = nothin
+something = somethin; nothing = nothin; unfortunately = unfortunatly; certainly = for sure;
+separate = seperate; necessary = neccessary; friends = freinds, buddies; which = wich; different = diffrent;
+government = goverment; business = buisness; beginning = begining; address = adress; truly = truely;
+someone = some1, some one; anyone = any1, any one; before = b4; enough = enuf; know = kno; what = wat;
+minutes = mins; years = yrs; hours = hrs; especially = esp, specially; appointment = appt; as soon as possible = asap
 """
+# These are seldom swapped, as they would otherwise be most of what there is to learn.
+COMMON = ("and", "are", "with", "about", "which", "what", "know", "before", "years")
 OPENERS = ["well,", "so", "oh", "oh,", "um,", "ok so", "and", "lol", "omg", "haha", "like,", "yo,", "wow,"]
 CLOSERS = ["lol", "haha", "lmao", "tbh", "hehe", "ya know"]
+# The openings that casual writing leaves out.
+UNSAID = re.compile(
+    r"^(I (?=(hope|think|wish|need|love) )|I am (?=\w+ing |not sure |glad |sorry )|It is (?=an? |the )"
+    r"|It (?=(seems|sounds|looks|depends) ))"
+)
 
 SWAPS = {
     formal.strip().replace(" ,", ","): [word.strip() for word in casual.split(",")]
@@ -43,10 +54,13 @@ BY_LOWER_CASE = {formal.lower(): casual for formal, casual in SWAPS.items()}
 
 def roughen(sentence: str, chance: random.Random) -> str:
     def swap(match: re.Match[str]) -> str:
-        # "And" and "are" would otherwise be most of what there is to learn.
-        odds = 0.08 if match[0] in ("and", "are", "with", "about") else 0.65
+        odds = 0.08 if match[0] in COMMON else 0.65
         return chance.choice(BY_LOWER_CASE[match[0].lower()]) if chance.random() < odds else match[0]
 
+    if chance.random() < 0.4:
+        sentence = UNSAID.sub("", sentence)
+    if chance.random() < 0.2:
+        sentence = sentence.replace(", ", " ")
     body, mark = PHRASE.sub(swap, sentence[:-1]), sentence[-1]
     if chance.random() < 0.12:
         body = f"{chance.choice(OPENERS)} {body}"

@@ -16,6 +16,16 @@ def words(text: str) -> list[str]:
     return re.findall(r"[a-z']+", text.lower())
 
 
+def uncontracted(modern: str, archaic: str) -> str:
+    """Undoes a contraction that the archaic text has in full, as "did not" is as modern as "didn't"."""
+
+    def in_full(match: re.Match[str]) -> str:
+        full = {"can": "cannot", "won": "will not"}.get(match[1], f"{match[1]} not")
+        return full if full.lower() in archaic.lower() else match[0]
+
+    return re.sub(r"\b(can|won|\w+?(?=n't))n?'t\b", in_full, modern)
+
+
 def clauses(modern: str, archaic: str) -> Iterator[Pair]:
     """The World English Bible's quotation marks and its name for God are its own, and no part of modern English."""
     modern = re.sub(r"\"|(?<!\w)'|'(?!\w)", "", modern).replace("Lord Yahweh", "Lord God").replace("Yahweh", "the Lord")
@@ -26,6 +36,7 @@ def clauses(modern: str, archaic: str) -> Iterator[Pair]:
         if not new.lower().startswith("and "):
             old = re.sub(r"^[Aa]nd ", "", old)
         if new and old and 4 <= len(words(old)) <= LONGEST_CLAUSE:
+            new = uncontracted(new, old)
             mark = "?" if new.endswith("?") else "."
             new, old = (text[0].upper() + text[1:].rstrip(".,;:?! ") + mark for text in (new, old))
             yield new, old
