@@ -49,6 +49,14 @@ impl Editor<'_> {
         }
     }
 
+    /// Whether a word follows `words` with nothing between, even if it belongs to the next sentence.
+    fn touches_word(&self, words: &Range<usize>) -> bool {
+        match self.tokens.get(words.end) {
+            Some(next) => self.gap(words.end) == Some("") && next.kind != Kind::Punctuation,
+            None => self.text[self.span(words).end..].starts_with(char::is_alphanumeric),
+        }
+    }
+
     fn clings(&self, word: &str) -> bool {
         !self.tokenized && clings(word)
     }
@@ -173,8 +181,7 @@ impl Editor<'_> {
         {
             phrase.insert(0, ' ');
         }
-        let touches_word = self.gap(old.end) == Some("") && !was_mark(old.end);
-        if touches_word && was_mark(old.end - 1) {
+        if self.touches_word(old) && was_mark(old.end - 1) {
             phrase.push(' ');
         }
         self.push(span, &phrase);
@@ -185,8 +192,7 @@ impl Editor<'_> {
     fn deletion(&self, old: &Range<usize>) -> Option<(Range<usize>, &'static str)> {
         let Range { start, end } = self.span(old);
         let (before, after) = (self.spaces_before(old.start), self.spaces_after(old.end));
-        let touches_word =
-            self.gap(old.end) == Some("") && self.tokens[old.end].kind != Kind::Punctuation;
+        let touches_word = self.touches_word(old);
         let is_attached_mark = old.start > 0
             && self.tokens[old.start].kind == Kind::Punctuation
             && self.tokens[old.start - 1].reach == start;

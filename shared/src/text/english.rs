@@ -34,6 +34,12 @@ pub(super) fn is_function_word(word: &str) -> bool {
         | "every" | "some" | "even" | "ever" | "ok")
 }
 
+/// Words that join a clause to the one before it.
+#[rustfmt::skip]
+pub fn is_conjunction(word: &str) -> bool {
+    matches!(word, "and" | "but" | "or" | "so" | "because" | "while" | "although")
+}
+
 /// `I` and its contractions.
 pub(super) fn is_first_person(word: &str) -> bool {
     matches!(word, "i" | "i'm" | "i've" | "i'd" | "i'll")

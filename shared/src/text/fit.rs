@@ -91,16 +91,26 @@ impl Fitter<'_> {
         self.move_capitals(target, &origins, &mut written);
         self.fit_articles(target, &origins, &mut written);
         if self.tidies {
-            self.tidy(target, &mut written);
+            self.tidy(target, &origins, &mut written);
         }
         written
     }
 
     /// Gives capitals to openings and "I", takes them from shouted words, and makes one mark of "???".
-    fn tidy(&self, target: &[String], written: &mut [String]) {
+    fn tidy(&self, target: &[String], origins: &[Option<usize>], written: &mut [String]) {
+        // The source's own inner stops were found not to end it.
+        let mut goes_on = openings(&self.sentence.words, false);
+        if let Some(first) = self
+            .sentence
+            .words
+            .iter()
+            .position(|word| !is_punctuation(word))
+        {
+            goes_on[first] = false;
+        }
         let openings = openings(target, self.sentence.opens);
         for (index, (word, written)) in target.iter().zip(written).enumerate() {
-            let is_first = openings[index];
+            let is_first = openings[index] && !origins[index].is_some_and(|origin| goes_on[origin]);
             if matches!(word.as_str(), "?" | "!") {
                 written.clone_from(word);
             }

@@ -28,6 +28,7 @@ mod token;
 
 pub use align::{Hunk, align, with_hunks};
 pub use conventions::Conventions;
+pub use english::is_conjunction;
 pub use fit::prose;
 pub use layout::{Layout, LineRole};
 pub use project::{project, project_tidily};

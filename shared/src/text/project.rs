@@ -2,8 +2,9 @@
 
 use unicode_segmentation::GraphemeCursor;
 
-use super::align::{Hunk, align};
+use super::align::{Hunk, align, with_hunks};
 use super::editor::Editor;
+use super::english::is_conjunction;
 use super::fit::{self, Fitter, clings};
 use super::names::Casing;
 use super::sentence::{Sentence, corpus_words};
@@ -73,7 +74,7 @@ pub fn project_tidily(
 
 fn project_with(fitter: &Fitter, target: &[String]) -> Option<Vec<Edit>> {
     let Fitter { text, sentence, .. } = *fitter;
-    let target = &mend_punctuation(sentence, target);
+    let target = &mend_punctuation(sentence, &keep_link(sentence, target));
     let tokenized = fitter.is_tokenized();
     let hunks = align(&sentence.words, target);
     let is_allowed = |hunk: &Hunk| {
@@ -115,6 +116,14 @@ fn project_with(fitter: &Fitter, target: &[String]) -> Option<Vec<Edit>> {
         .iter()
         .all(|edit| is_boundary(edit.start) && is_boundary(edit.end))
         .then_some(edits)
+}
+
+/// `target` with the word that joins this part of a sentence to the last, which the model takes for a needless opener.
+fn keep_link(sentence: &Sentence, target: &[String]) -> Vec<String> {
+    let is_linked = !sentence.opens && is_conjunction(&sentence.words[0]);
+    with_hunks(&sentence.words, target, |hunk| {
+        !(is_linked && hunk.source == (0..1))
+    })
 }
 
 /// `target` without the commas and dashes that deleted words leave stranded, or a stop in mid-sentence.

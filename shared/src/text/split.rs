@@ -7,6 +7,8 @@ use super::token::{Gap, Kind, Shape, Token};
 
 /// Nobody wraps text narrower than this many bytes without capitals or full stops to show for it.
 const NARROWEST_WRAP: usize = 60;
+/// The most letters that a name shortened with a dot has.
+const SHORT_NAME: usize = 5;
 
 pub fn is_terminal(word: &str) -> bool {
     matches!(word, "." | "!" | "?")
@@ -102,8 +104,12 @@ impl Splitter<'_> {
             return false;
         }
         match self.tokens[stop].word.as_str() {
-            "." => true,
-            // `"Awful!" she said` goes on.
+            "." => token.gap >= Gap::LineEnd || !self.is_shortened_name(stop, next),
+            // `It was - oh no! - gone` goes on.
+            "!" | "?" if token.gap < Gap::LineEnd && matches!(token.word.as_str(), "-" | "--") => {
+                false
+            }
+            // So does `"Awful!" she said`.
             "!" | "?" => stop + 1 == next || token.gap == Gap::LineEnd || !self.is_lower_word(next),
             "..." | "etc." => {
                 self.is_capitalised(next) || (token.gap == Gap::LineEnd && self.is_spaced(stop))
@@ -114,6 +120,18 @@ impl Splitter<'_> {
             }
             _ => self.surely_opens(next) && !token.word.ends_with('.'),
         }
+    }
+
+    /// Whether the dot at `stop` only shortens a name, as in `close to Miss. in size`.
+    fn is_shortened_name(&self, stop: usize, next: usize) -> bool {
+        let is_short_name =
+            |name: usize| self.is_capitalised(name) && self.tokens[name].word.len() <= SHORT_NAME;
+        stop.checked_sub(1).is_some_and(is_short_name)
+            && self.is_lower_word(next)
+            && matches!(
+                self.tokens[next].word.as_str(),
+                "in" | "of" | "on" | "to" | "for" | "at" | "by" | "with"
+            )
     }
 
     fn is_lower_word(&self, index: usize) -> bool {
@@ -162,10 +180,7 @@ pub(super) fn part_length(tokens: &[Token], max_words: usize) -> usize {
     let even_share = tokens.len().div_ceil(tokens.len().div_ceil(max_words));
     let cost = |&cut: &usize| {
         let (before, after) = (&tokens[cut - 1], &tokens[cut]);
-        let joins = matches!(
-            after.word.as_str(),
-            "and" | "but" | "or" | "so" | "because" | "while" | "although"
-        );
+        let joins = english::is_conjunction(&after.word);
         let weakness = match before.word.as_str() {
             _ if after.kind == Kind::Punctuation || cut.min(tokens.len() - cut) < max_words / 8 => {
                 8

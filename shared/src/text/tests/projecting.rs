@@ -202,8 +202,43 @@ fn parts_of_a_sentence_get_no_capital_or_full_stop() {
 }
 
 #[test]
+fn a_part_keeps_its_link_to_the_last_and_a_space_before_the_next() {
+    for (text, max_words, targets, expected) in [
+        (
+            "The soup was bad, so we all left.",
+            6,
+            ["the soup was good .", "we all stayed ."],
+            "The soup was good, so we all stayed.",
+        ),
+        (
+            "The soup was bad...We left.",
+            MAX_WORDS,
+            ["the soup was bad .", "we left ."],
+            "The soup was bad. We left.",
+        ),
+        (
+            "the soup was bad...cold too",
+            5,
+            ["the soup was bad", "cold too"],
+            "the soup was bad cold too",
+        ),
+    ] {
+        let parts = sentences(text, &WordList, max_words);
+        let project =
+            |(part, target)| project(text, part, &words(target), &Conventions::default()).unwrap();
+        let edits: Vec<_> = parts.iter().zip(targets).flat_map(project).collect();
+        assert_eq!(edit::apply(text, &edits), expected);
+    }
+}
+
+#[test]
 fn tidying_mends_capitals_and_marks_and_leaves_names_alone() {
     for (text, target, expected) in [
+        (
+            "it was - oh no! - gone",
+            "it was - oh no ! - gone .",
+            "It was - oh no! - gone.",
+        ),
         (
             "the soup is GREAT and i loved it!!!",
             "the soup is great and i loved it !",
