@@ -13,8 +13,16 @@ const SURE: f32 = -1.5;
 /// The need from which the critics' gains count at all, and in full.
 const NEEDED: (f32, f32) = (0.1, 0.45);
 
-/// `words` without the changes to `source` that are never made: to protected content, quotes and
-/// brackets, and, unless the direction `tidies`, to the last mark or to marks alone.
+/// Whether the place before the word at `index` lies within quotation marks. A lone mark opens a quotation, unless it ends the sentence.
+fn is_quoted(source: &[String], index: usize) -> bool {
+    let marks = |words: &[String]| words.iter().filter(|word| *word == "\"").count();
+    let (before, all) = (marks(&source[..index]), marks(source));
+    let began_earlier = all % 2 == 1 && source.last().is_some_and(|last| last == "\"");
+    (before + usize::from(began_earlier)) % 2 == 1
+}
+
+/// `words` without the changes to `source` that are never made: to protected content, quotation marks and brackets.
+/// A direction that `tidies` also leaves what is quoted, and any other leaves the last mark and changes to marks alone.
 pub fn confined(source: &[String], words: &[String], tidies: bool) -> Vec<String> {
     let ending = |words: &[String]| {
         let is_mark = |word: &String| is_terminal(word) || matches!(word.as_str(), "," | ";" | ":");
@@ -35,7 +43,11 @@ pub fn confined(source: &[String], words: &[String], tidies: bool) -> Vec<String
         };
         let is_fixed =
             |word: &String| is_placeholder(word) || matches!(word.as_str(), "\"" | "'" | "(" | ")");
-        !changed().any(is_fixed) && (tidies || !changed().all(|word| is_punctuation(word)))
+        let is_spared = match tidies {
+            true => is_quoted(source, hunk.source.start),
+            false => changed().all(|word| is_punctuation(word)),
+        };
+        !changed().any(is_fixed) && !is_spared
     })
 }
 
@@ -195,6 +207,14 @@ mod tests {
                 true,
                 "you said \" no \" to me",
             ),
+            (
+                "u said \" i dunno why \" , dude",
+                "you said \" i do not know why \" .",
+                true,
+                "you said \" i dunno why \" .",
+            ),
+            ("i dunno . \"", "i do not know . \"", true, "i dunno . \""),
+            ("\" a bad day", "\" a good day", false, "\" a good day"),
         ] {
             assert_eq!(
                 confined(&words(source), &words(answer), tidies),
