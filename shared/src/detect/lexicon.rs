@@ -91,6 +91,12 @@ impl Lexicon {
         self.entry(word).is_some_and(|entry| entry.2)
     }
 
+    /// `words` with a blank for each noun, as those mostly tell the topic.
+    pub fn without_nouns(&self, words: &[Key]) -> Vec<Key> {
+        let blank = |&word| if self.is_noun(word) { Key::EMPTY } else { word };
+        words.iter().map(blank).collect()
+    }
+
     /// Whether `word` is so frequent that it holds grammar more than meaning.
     pub fn is_function_word(&self, word: Key) -> bool {
         self.ranks

@@ -25,17 +25,8 @@ pub struct Unmarked {
 impl Critics {
     /// The log-odds for `to` of a sentence without its nouns, which mostly tell its topic.
     pub fn log_odds_apart_from_topic(&self, keys: &[Key], to: StyleId) -> f32 {
-        let blank = |&word| {
-            if self.lexicon.is_noun(word) {
-                Key::EMPTY
-            } else {
-                word
-            }
-        };
         log_odds(
-            &self
-                .classifier
-                .logits(&keys.iter().map(blank).collect::<Vec<_>>()),
+            &self.classifier.logits(&self.lexicon.without_nouns(keys)),
             to,
         )
     }

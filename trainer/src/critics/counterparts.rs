@@ -34,6 +34,8 @@ pub struct Direction<'a> {
     pub side: usize,
     pub from: StyleId,
     pub to: StyleId,
+    /// What a counterpart is credited with against the phrase itself, unless a noun changes.
+    pub slack: f32,
 }
 
 /// A phrase of the target pile that could stand in a marker's place.
@@ -171,8 +173,12 @@ impl Direction<'_> {
             .sum::<f32>()
             / voters.iter().map(weight).sum::<f32>();
 
+        let slack = match self.changes_noun(old, new) {
+            true => 0.0,
+            false => self.slack * ramp(own, 1.0, 2.0),
+        };
         let displaced = ramp(
-            best.similarity - self.profiles.constancy(phrase),
+            best.similarity + slack - self.profiles.constancy(phrase),
             -0.15,
             0.03,
         );

@@ -10,6 +10,7 @@ mod language;
 mod lexicon;
 mod likeness;
 mod misfits;
+mod mixed;
 mod paired;
 mod phrases;
 mod sift;
@@ -69,8 +70,9 @@ pub fn fit(piles: &[Vec<Words>], aids: Aids) -> Result<Critics> {
     let (ignorant, ngrams) = (WordVectors::default(), ngrams.unwrap_or(usize::MAX));
     let keyed = keyed(piles);
     let lexicon = count_words(piles)?;
+    let vectors = vectors.unwrap_or(&ignorant);
     let (mut markers, (classifier, language)) = rayon::join(
-        || swaps::find_markers(&keyed, &lexicon, vectors.unwrap_or(&ignorant)),
+        || swaps::find_markers(&keyed, &lexicon, vectors, 0.0),
         || {
             (
                 fit_classifier(&keyed, ngrams),
@@ -78,6 +80,12 @@ pub fn fit(piles: &[Vec<Words>], aids: Aids) -> Result<Critics> {
             )
         },
     );
+    if pairs.is_empty()
+        && let Some(clear) = mixed::clear_sentences(piles, &markers, &classifier, &lexicon)
+    {
+        let (keyed, lexicon) = (self::keyed(&clear), count_words(&clear)?);
+        markers = swaps::find_markers(&keyed, &lexicon, vectors, mixed::SLACK);
+    }
     for styles in style_pairs(piles.len()) {
         if frames::revise(&mut markers, piles, styles, &lexicon) {
             endings::add_markers(&mut markers, styles, &lexicon);

@@ -173,8 +173,13 @@ fn entries(
     fitted.into_iter().filter_map(entry).take(most).collect()
 }
 
-/// The markers of every style toward every other, strongest first.
-pub fn find_markers(piles: &Keyed, lexicon: &Lexicon, vectors: &WordVectors) -> Vec<MarkerEntry> {
+/// The markers of every style toward every other, strongest first. `slack` is [`Direction::slack`].
+pub fn find_markers(
+    piles: &Keyed,
+    lexicon: &Lexicon,
+    vectors: &WordVectors,
+    slack: f32,
+) -> Vec<MarkerEntry> {
     let most = (MOST_MARKERS / (piles.len() * (piles.len() - 1))).max(100);
     let mut all = Vec::new();
     for styles in super::style_pairs(piles.len()) {
@@ -195,6 +200,7 @@ pub fn find_markers(piles: &Keyed, lexicon: &Lexicon, vectors: &WordVectors) -> 
             side,
             from: styles[side],
             to: styles[1 - side],
+            slack,
         });
         let mut markers = directions.each_ref().map(Direction::markers);
         for side in [0, 1] {
