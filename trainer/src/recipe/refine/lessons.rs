@@ -12,6 +12,7 @@ use restyle_core::vocabulary::Vocabulary;
 use super::course::Course;
 use super::masks::masked;
 use super::pairs::{Pair, Stock};
+use super::variants::{joined, partly_done};
 use crate::config::Config;
 use crate::critics::Words;
 use crate::model::Example;
@@ -20,8 +21,13 @@ use crate::recipe::{Sentences, random};
 /// With this many given pairs, half of all examples come from them; never fewer than `LEAST_PAIRED`.
 const HALF_PAIRED: f64 = 500.0;
 const LEAST_PAIRED: f64 = 0.25;
-/// The share of those examples that instead leave a sentence of the target style as it is.
-const LEFT_ALONE: f64 = 0.08;
+/// The shares of those examples that start from a sentence of the target style's pile, from a pair's
+/// own target, and from a pair with some of its clauses done, where it has several.
+const LEFT_ALONE: f64 = 0.05;
+const DONE: f64 = 0.03;
+const PARTLY_DONE: f64 = 0.3;
+/// How often two of them are joined into one sentence, where they can be.
+const JOINED: f64 = 0.1;
 /// The need from which a training sentence counts as styled. Below it, rewrites are too often wrong to learn from.
 const STYLED: f32 = 0.25;
 /// How many ways of filling in its masks are sampled for a sentence.
@@ -150,11 +156,24 @@ impl<'a> Lessons<'a> {
     /// A lesson from the given pairs.
     fn given(&self, random: &mut impl Rng) -> Option<Lesson> {
         let pairs = self.sentences.pairs.choose(random)?;
-        if random.random_bool(LEFT_ALONE) {
-            let words = self.sentences.draw(pairs.to, random);
-            return Some((words.clone(), words.clone(), pairs.to));
-        }
-        let [source, target] = pairs.rows.choose(random)?.clone();
+        let mut row = || {
+            let [source, target] = pairs.rows.choose(random)?;
+            let source = match random.random::<f64>() {
+                draw if draw < LEFT_ALONE => {
+                    let words = self.sentences.draw(pairs.to, random);
+                    return Some([words.clone(), words.clone()]);
+                }
+                draw if draw < LEFT_ALONE + DONE => target.clone(),
+                draw if draw < LEFT_ALONE + DONE + PARTLY_DONE => {
+                    partly_done(source, target, random).unwrap_or_else(|| source.clone())
+                }
+                _ => source.clone(),
+            };
+            Some([source, target.clone()])
+        };
+        let (first, second) = (row()?, row()?);
+        let both = joined(&first, &second).filter(|_| random.random_bool(JOINED));
+        let [source, target] = both.unwrap_or(first);
         Some((source, target, pairs.to))
     }
 

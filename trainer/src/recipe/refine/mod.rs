@@ -5,6 +5,7 @@ mod lessons;
 mod masks;
 mod pairs;
 mod stages;
+mod variants;
 
 use anyhow::Result;
 use rand::Rng;
