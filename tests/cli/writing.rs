@@ -30,7 +30,7 @@ fn each_style_changes_its_words_and_nothing_that_is_protected() {
 
 #[test]
 fn plain_prose_is_civil_formal_and_modern_already() {
-    let text = "The committee rejected the budget, and the vote was postponed.";
+    let text = "The committee did not approve the budget, and the vote was postponed.";
     for to in ["civil", "formal", "modern"] {
         assert_eq!(transfer(to, text), text);
     }
