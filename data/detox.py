@@ -10,7 +10,7 @@ OFFENSIVE = 4
 
 
 def pairs(corpus: list[Pair], own: list[Pair]) -> list[Pair]:
-    """The rows of `corpus` whose every change either puts something in an insult's place or is one that `own` makes too.
+    """The rows of `corpus` whose every change puts something in an insult's place, or is one that `own` makes.
 
     The others paraphrase, or leave a hole in the sentence. A line that `own` rewrites is left to it.
     """

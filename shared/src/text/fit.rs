@@ -153,6 +153,8 @@ impl Fitter<'_> {
         let shape_of = |old: usize| match Shape::of(self.written(old)) {
             Shape::Title if is_opening(old) && index > hunk.target.start => Shape::Lower,
             Shape::Title if old == 0 && self.sentence.opens => Shape::Lower,
+            // A letter that stands for a word, as in `they R late`.
+            Shape::Title if !is_opening(old) && self.written(old).len() == 1 => Shape::Lower,
             // The capitals of `WiFi` and `Wi-Fi` belong to that spelling alone.
             Shape::Title
                 if !is_opening(old)

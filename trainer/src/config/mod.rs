@@ -2,6 +2,7 @@
 
 mod papers;
 
+use std::collections::BTreeMap;
 use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
@@ -62,6 +63,9 @@ pub struct Config {
     pub steps: StepsConfig,
     pub rank: RankWeights,
     pub paired: PairedWeights,
+    /// By style: what stands in for `paired` in that style's family.
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    pub family: BTreeMap<String, PairedWeights>,
     pub detect: DetectConfig,
     pub cyclegan: CycleGanConfig,
     pub dmg: DmgConfig,
@@ -141,6 +145,7 @@ impl Default for Config {
             steps: StepsConfig::default(),
             rank: RankWeights::default(),
             paired: PairedWeights::default(),
+            family: BTreeMap::new(),
             detect: DetectConfig::default(),
             cyclegan: CycleGanConfig::default(),
             dmg: DmgConfig::default(),
@@ -251,6 +256,12 @@ impl Config {
             .collect())
     }
 
+    /// The weights for pairs in the family of `styles`.
+    pub(crate) fn paired_among(&self, styles: &[String]) -> &PairedWeights {
+        let own = styles.iter().find_map(|style| self.family.get(style));
+        own.unwrap_or(&self.paired)
+    }
+
     /// Refuses settings that no run could use.
     pub fn check(&self) -> Result<()> {
         let Config {
@@ -315,18 +326,43 @@ impl Config {
             rank.accept,
             rank.gate,
             rank.misfit,
-            paired.gains,
-            paired.costs,
-            paired.restraint,
-            paired.accept,
-            paired.gate,
         ];
+        let all_paired = self.family.values().chain([paired]);
+        let mut weights = all_paired
+            .flat_map(|paired| {
+                [
+                    paired.gains,
+                    paired.costs,
+                    paired.restraint,
+                    paired.accept,
+                    paired.gate,
+                ]
+            })
+            .chain(weights);
         ensure!(
-            weights.iter().all(|weight| weight.is_finite()),
+            weights.all(f32::is_finite),
             "every rank and paired setting must be a finite number"
         );
         self.detect.check()?;
         self.cyclegan.check()?;
         self.dmg.check()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_family_has_its_own_weights_and_they_are_saved_and_checked() {
+        let read = |text: &str| toml::from_str::<Config>(text).unwrap();
+        let config = read("[paired]\ngains = 0.25\n[family.civil]\ngains = 0.75");
+        let gains = |styles: [&str; 2]| config.paired_among(&styles.map(String::from)).gains;
+        assert_eq!(
+            (gains(["toxic", "civil"]), gains(["informal", "formal"])),
+            (0.75, 0.25)
+        );
+        assert_eq!(read(&config.to_toml().unwrap()), config);
+        assert!(read("[family.civil]\ngains = nan").check().is_err());
     }
 }

@@ -58,6 +58,12 @@ impl Syllabus {
             }
         }
         check_contrast(&piles)?;
+        for style in config.family.keys() {
+            ensure!(
+                piles.iter().any(|pile| pile.style == *style),
+                "the config has [family.{style}], but no style is named {style:?}"
+            );
+        }
 
         let conventions = |(style, pile): (usize, &Pile)| match &heritage {
             Some(old) if pile.examples.is_empty() || stand_ins.contains(&style) => {

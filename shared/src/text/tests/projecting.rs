@@ -234,6 +234,7 @@ fn a_part_keeps_its_link_to_the_last_and_a_space_before_the_next() {
 #[test]
 fn tidying_mends_capitals_and_marks_and_leaves_names_alone() {
     for (text, target, expected) in [
+        ("So U can go", "so you can go .", "So you can go."),
         (
             "it was - oh no! - gone",
             "it was - oh no ! - gone .",

@@ -40,7 +40,7 @@ impl Course {
         let mut family = Family {
             styles,
             routes,
-            weights: config.paired.clone(),
+            weights: config.paired_among(&sentences.styles).clone(),
             critics,
         };
         show_swaps(&family, &sentences.styles, say);
