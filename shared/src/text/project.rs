@@ -120,10 +120,10 @@ fn project_with(fitter: &Fitter, target: &[String]) -> Option<Vec<Edit>> {
 
 /// `target` with the word that joins this part of a sentence to the last, which the model takes for a needless opener.
 fn keep_link(sentence: &Sentence, target: &[String]) -> Vec<String> {
-    let is_linked = !sentence.opens && is_conjunction(&sentence.words[0]);
-    with_hunks(&sentence.words, target, |hunk| {
-        !(is_linked && hunk.source == (0..1))
-    })
+    if sentence.opens || !is_conjunction(&sentence.words[0]) {
+        return target.to_vec();
+    }
+    with_hunks(&sentence.words, target, |hunk| hunk.source != (0..1))
 }
 
 /// `target` without the commas and dashes that deleted words leave stranded, or a stop in mid-sentence.

@@ -173,7 +173,8 @@ impl Direction<'_> {
             .sum::<f32>()
             / voters.iter().map(weight).sum::<f32>();
 
-        let slack = match self.changes_noun(old, new) {
+        let changes_noun = self.changes_noun(old, new);
+        let slack = match changes_noun {
             true => 0.0,
             false => self.slack * ramp(own, 1.0, 2.0),
         };
@@ -193,7 +194,7 @@ impl Direction<'_> {
         let answered = ramp(best.similarity, needed, needed + 0.14);
         // Any noun fits where another did. It is style only if the other pile has a noun that is just as much its own,
         // or one that it uses more and that fits these contexts as well as it fits its own in this pile.
-        let exchanged = if self.changes_noun(old, new) {
+        let exchanged = if changes_noun {
             let rivalry = best.similarity - self.profiles.constancy(best.phrase);
             let as_frequent = ramp(
                 new.counts[1 - self.side] as f32 / old.counts[self.side] as f32,

@@ -4,6 +4,7 @@
 use restyle_core::detect::{Classifier, Lexicon, MarkerEntry, keys, log_odds};
 
 use super::Words;
+use super::unmarked::is_sure_word;
 
 /// The log-odds for its own style, nouns aside, above which a sentence is clearly in it.
 const CLEAR: f32 = 1.5;
@@ -12,7 +13,6 @@ const MOSTLY_CLEAR: f32 = 2.0 / 3.0;
 /// Piles with fewer sure one-word markers for each style are mostly plain. Their sentences
 /// lean by chance, and picking among them would make markers of that.
 const MANY_MARKERS: usize = 40;
-const SURE: f32 = 0.5;
 /// How much better than any other phrase a marker of mixed piles may still fill its own contexts in the other pile.
 pub const SLACK: f32 = 0.25;
 
@@ -23,23 +23,24 @@ pub fn clear_sentences(
     classifier: &Classifier,
     lexicon: &Lexicon,
 ) -> Option<Vec<Vec<Words>>> {
-    let sure = markers
-        .iter()
-        .filter(|entry| entry.words.len() == 1 && entry.strength >= SURE);
+    let sure = markers.iter().filter(|entry| is_sure_word(entry));
     if sure.count() < MANY_MARKERS * piles.len() * (piles.len() - 1) {
         return None;
     }
-    let clear_of = |(style, pile): (usize, &Vec<Words>)| {
+    let mut clear: Vec<Vec<&Words>> = Vec::new();
+    for (style, pile) in piles.iter().enumerate() {
         let is_clear = |words: &&Words| {
             let words = lexicon.without_nouns(&keys(words));
             log_odds(&classifier.logits(&words), style) > CLEAR
         };
-        pile.iter().filter(is_clear).cloned().collect()
-    };
-    let clear: Vec<Vec<Words>> = piles.iter().enumerate().map(clear_of).collect();
-    let count = |piles: &[Vec<Words>]| piles.iter().map(Vec::len).sum::<usize>() as f32;
-    let is_mixed = count(&clear) < MOSTLY_CLEAR * count(piles);
-    (is_mixed && clear.iter().all(|pile| !pile.is_empty())).then_some(clear)
+        clear.push(pile.iter().filter(is_clear).collect());
+    }
+    let kept: usize = clear.iter().map(Vec::len).sum();
+    let all: usize = piles.iter().map(Vec::len).sum();
+    let is_mixed = (kept as f32) < MOSTLY_CLEAR * all as f32;
+    let owned = |pile: &Vec<&Words>| pile.iter().copied().cloned().collect();
+    (is_mixed && clear.iter().all(|pile| !pile.is_empty()))
+        .then(|| clear.iter().map(owned).collect())
 }
 
 #[cfg(test)]

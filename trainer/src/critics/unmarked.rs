@@ -1,6 +1,6 @@
 //! Measures the sentences that have no marker, as the baseline for telling implied style from plain fact.
 
-use restyle_core::detect::{StyleId, keys, ramp};
+use restyle_core::detect::{MarkerEntry, StyleId, keys, ramp};
 use restyle_core::rank::{Critics, Unmarked};
 use restyle_core::rewrite::masks::QUIET;
 
@@ -11,6 +11,10 @@ const SAMPLE: usize = 4000;
 /// A style with this many sure one-word markers has more than its pile shows.
 const MANY_MARKERS: (f32, f32) = (80.0, 160.0);
 const SURE: f32 = 0.5;
+
+pub fn is_sure_word(entry: &MarkerEntry) -> bool {
+    entry.words.len() == 1 && entry.strength >= SURE
+}
 
 /// For each target style.
 pub fn measure(piles: &[Vec<Words>], critics: &Critics) -> Vec<Unmarked> {
@@ -30,8 +34,7 @@ pub fn measure(piles: &[Vec<Words>], critics: &Critics) -> Vec<Unmarked> {
             .collect();
         log_odds.sort_by(f32::total_cmp);
         let entries = critics.markers.entries().iter();
-        let sure = entries
-            .filter(|entry| entry.to == to && entry.words.len() == 1 && entry.strength >= SURE);
+        let sure = entries.filter(|entry| entry.to == to && is_sure_word(entry));
         Unmarked {
             log_odds: log_odds
                 .get(log_odds.len() / 2)
