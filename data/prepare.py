@@ -12,8 +12,9 @@ from pathlib import Path
 
 import detox
 import edits
+import insults
+import roughen
 import verses
-from roughen import roughen
 from verses import Pair
 
 OWN = Path(__file__).parent / "pairs"
@@ -32,7 +33,8 @@ def own(prefix: str) -> list[Pair]:
 
 def is_polished(sentence: str) -> bool:
     """Whether it is one short sentence with no contraction, quotation or aside."""
-    return bool(re.fullmatch(r"[A-Z][\w ,-]+[.?]", sentence)) and len(sentence.split()) <= 28
+    is_plain = re.fullmatch(r"[A-Z]([\w ,-]|'s )+[.?]", sentence) and not only_looks_casual(sentence)
+    return bool(is_plain) and len(sentence.split()) <= 28
 
 
 def only_looks_casual(sentence: str) -> bool:
@@ -56,10 +58,16 @@ def main(corpora: Path, out: Path) -> None:
     toxic = train("paradetox", "toxic")
     civilized = own("civil") + edits.pairs(OWN / "paradetox-toxic.edits", toxic)
     detoxified = detox.pairs(list(zip(toxic, train("paradetox", "neutral"), strict=True)), civilized)
-    polished = filter(is_polished, train("formality", "formal") + neutral + [formal for _, formal in own("formal")])
-    roughened = [(roughen(line, chance), line) for line in polished]
-    formal_enough = [(line, line) for line in train("formality", "formal") if only_looks_casual(line)]
-    formalized = own("formal") + edits.pairs(OWN / "formality-informal.edits", train("formality", "informal"))
+    varied = insults.varied(civilized + detoxified, chance)
+    formal = train("formality", "formal")
+    formalized = (
+        own("formal")
+        + edits.pairs(OWN / "formality-informal.edits", train("formality", "informal"))
+        + edits.pairs(OWN / "paradetox-neutral.edits", train("paradetox", "neutral"))
+    )
+    polished = list(filter(is_polished, formal + neutral + [rewrite for _, rewrite in formalized]))
+    roughened = roughen.pairs(2 * polished, formal, chance)
+    formal_enough = [(line, line) for line in formal if only_looks_casual(line)]
     scripture = verses.pairs(train("bible", "web"), train("bible", "kjv"))
     opinions = own("sentiment") + unchanged
     brightened, darkened = (
@@ -68,7 +76,7 @@ def main(corpora: Path, out: Path) -> None:
     tables = {
         ("negative", "positive"): brightened + backward(darkened) + opinions,
         ("positive", "negative"): darkened + [pair[::-1] for pair in opinions],
-        ("toxic", "civil"): detoxified + OWN_WEIGHT * civilized + unchanged,
+        ("toxic", "civil"): detoxified + OWN_WEIGHT * civilized + varied + unchanged,
         ("informal", "formal"): roughened + OWN_WEIGHT * (formalized + formal_enough),
         ("modern", "archaic"): scripture + OWN_WEIGHT * own("archaic"),
     }

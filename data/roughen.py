@@ -2,6 +2,10 @@
 
 import random
 import re
+from collections import Counter
+
+from slips import garble, misspell
+from verses import Pair, words
 
 # Each phrase, and what casual writing has in its place.
 CASUAL = """
@@ -52,11 +56,14 @@ PHRASE = re.compile(
 BY_LOWER_CASE = {formal.lower(): casual for formal, casual in SWAPS.items()}
 
 
-def roughen(sentence: str, chance: random.Random) -> str:
+def roughen(sentence: str, uses: Counter[str], chance: random.Random) -> str:
     def swap(match: re.Match[str]) -> str:
         odds = 0.08 if match[0] in COMMON else 0.65
         return chance.choice(BY_LOWER_CASE[match[0].lower()]) if chance.random() < odds else match[0]
 
+    sentence = garble(sentence, chance)
+    if chance.random() < 0.35:
+        sentence = misspell(sentence, uses, chance)
     if chance.random() < 0.4:
         sentence = UNSAID.sub("", sentence)
     if chance.random() < 0.2:
@@ -69,3 +76,17 @@ def roughen(sentence: str, chance: random.Random) -> str:
     if chance.random() < 0.4:
         body = body.lower()
     return body + chance.choice([mark, mark, "", "!!" if mark == "." else "??", "..." if mark == "." else mark])
+
+
+def pairs(sentences: list[str], prose: list[str], chance: random.Random) -> list[Pair]:
+    """Each of `sentences` roughened, and some short ones run on into another. `prose` tells what is a word."""
+    uses = Counter(word for line in sentences + prose for word in words(line))
+    short = [line for line in sentences if len(line.split()) <= 10 and line.endswith(".")]
+    clauses = [line for line in short if re.match(r"(I|It|You|They|He|She|We|That|Do not|There) ", line)]
+
+    def run_on(first: str, second: str) -> Pair:
+        rough = roughen(first, uses, chance).rstrip(".!") + chance.choice([",", ",", "...", ""])
+        return f"{rough} {roughen(second, uses, chance).lower()}", f"{first} {second}"
+
+    singles = [(roughen(line, uses, chance), line) for line in sentences]
+    return singles + [run_on(chance.choice(short), chance.choice(clauses)) for _ in range(len(singles) // 25)]
