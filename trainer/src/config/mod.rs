@@ -10,6 +10,7 @@ use restyle_core::rank::{PairedWeights, RankWeights};
 use serde::{Deserialize, Serialize};
 
 pub use self::papers::{Cycle, CycleGanConfig, DetectConfig, DmgConfig};
+use crate::corpus::fold;
 
 /// The recipes that `--recipe` offers.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, clap::ValueEnum)]
@@ -258,8 +259,9 @@ impl Config {
 
     /// The weights for pairs in the family of `styles`.
     pub(crate) fn paired_among(&self, styles: &[String]) -> &PairedWeights {
-        let own = styles.iter().find_map(|style| self.family.get(style));
-        own.unwrap_or(&self.paired)
+        let is_among = |name: &str| styles.iter().any(|style| fold(style) == fold(name));
+        let own = self.family.iter().find(|(name, _)| is_among(name));
+        own.map_or(&self.paired, |(_, weights)| weights)
     }
 
     /// Refuses settings that no run could use.
@@ -362,6 +364,7 @@ mod tests {
             (gains(["toxic", "civil"]), gains(["informal", "formal"])),
             (0.75, 0.25)
         );
+        assert_eq!(gains(["Toxic", "CIVIL"]), 0.75);
         assert_eq!(read(&config.to_toml().unwrap()), config);
         assert!(read("[family.civil]\ngains = nan").check().is_err());
     }

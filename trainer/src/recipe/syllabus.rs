@@ -60,7 +60,7 @@ impl Syllabus {
         check_contrast(&piles)?;
         for style in config.family.keys() {
             ensure!(
-                piles.iter().any(|pile| pile.style == *style),
+                piles.iter().any(|pile| fold(&pile.style) == fold(style)),
                 "the config has [family.{style}], but no style is named {style:?}"
             );
         }
