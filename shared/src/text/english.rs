@@ -16,6 +16,21 @@ pub(super) fn is_auxiliary(word: &str) -> bool {
         | "did" | "would" | "could" | "should")
 }
 
+/// What is left of a word after an apostrophe, as in `'em`.
+pub(super) fn has_lost_its_start(word: &str) -> bool {
+    matches!(
+        word,
+        "em" | "til" | "bout" | "cause" | "cuz" | "tis" | "twas"
+    )
+}
+
+/// Words that a question may begin with.
+#[rustfmt::skip]
+pub(super) fn may_open_question(word: &str) -> bool {
+    is_auxiliary(word) || matches!(word.split('\'').next(), Some("do" | "don" | "can" | "will" | "won" | "shall" | "may"
+        | "am" | "who" | "whose" | "what" | "which" | "when" | "where" | "why" | "how" | "any" | "anyone" | "anybody"))
+}
+
 /// Words that a sentence hardly ever ends with.
 #[rustfmt::skip]
 pub(super) fn leads_on(word: &str) -> bool {

@@ -5,7 +5,7 @@ use super::names::{self, Casing};
 use super::sentence::Sentence;
 use super::split::is_terminal;
 use super::token::{Kind, Shape};
-use super::{Conventions, english, is_placeholder, is_punctuation};
+use super::{Conventions, elisions, english, is_placeholder, is_punctuation};
 
 /// Whether a word follows the one before it without a space.
 pub(super) fn clings(word: &str) -> bool {
@@ -90,6 +90,7 @@ impl Fitter<'_> {
         }
         self.move_capitals(target, &origins, &mut written);
         self.fit_articles(target, &origins, &mut written);
+        self.fit_possessives(target, &origins, &mut written);
         if self.tidies {
             self.tidy(target, &origins, &mut written);
         }
@@ -178,9 +179,16 @@ impl Fitter<'_> {
             [first, ..] if shapes.iter().all(|&shape| shape == first) => first,
             _ => Shape::Lower,
         };
+        // The capitals of `Thanks Sandra` are all explained by its start and its name.
+        let has_title_word =
+            || (1..tokens.len()).any(|old| is_telling(&old) && shape_of(old) == Shape::Title);
         match self.sentence.habits.casing {
             Casing::Upper => Shape::Upper,
-            Casing::Title if inherited == Shape::Lower && !english::is_small(word) => Shape::Title,
+            Casing::Title
+                if inherited == Shape::Lower && !english::is_small(word) && has_title_word() =>
+            {
+                Shape::Title
+            }
             _ => inherited,
         }
     }
@@ -236,6 +244,22 @@ impl Fitter<'_> {
                 && !keeps_capital
             {
                 written[index] = written[index].to_lowercase();
+            }
+        }
+    }
+
+    /// Makes `children's` of `kids'`.
+    fn fit_possessives(
+        &self,
+        target: &[String],
+        origins: &[Option<usize>],
+        written: &mut [String],
+    ) {
+        for index in 1..target.len() {
+            let is_possessive = |origin| elisions::is_possessive(&self.sentence.tokens, origin);
+            if origins[index].is_some_and(is_possessive) && !target[index - 1].ends_with('s') {
+                let is_shouted = Shape::of(&written[index - 1]) == Shape::Upper;
+                written[index].push(if is_shouted { 'S' } else { 's' });
             }
         }
     }

@@ -11,6 +11,7 @@ mod clitics;
 mod conventions;
 mod delimiters;
 mod editor;
+mod elisions;
 mod english;
 mod fit;
 mod layout;

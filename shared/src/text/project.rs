@@ -4,16 +4,18 @@ use unicode_segmentation::GraphemeCursor;
 
 use super::align::{Hunk, align, with_hunks};
 use super::editor::Editor;
-use super::english::is_conjunction;
+use super::english::{is_conjunction, may_open_question};
 use super::fit::{self, Fitter, clings};
 use super::names::Casing;
 use super::sentence::{Sentence, corpus_words};
 use super::split::is_terminal;
-use super::{Conventions, clitics, is_placeholder, is_punctuation};
+use super::{Conventions, clitics, elisions, is_placeholder, is_punctuation};
 use crate::Edit;
 
 /// How far back from a sentence the start of its line is looked for, in characters.
 const LINE_HEAD: usize = 400;
+/// With fewer words, a line without a last mark may be a label or a signature.
+const SHORTEST_STATEMENT: usize = 4;
 
 /// The ordered, disjoint edits that make `sentence` read as `target`. `text` is what the sentence was read from.
 ///
@@ -37,7 +39,8 @@ pub fn project(
 }
 
 /// As [`project`], and also mends the letter case and the repeated marks of the words that stay.
-/// A heading, a table cell or a sentence that ends in a smiley gets no full stop.
+/// A statement typed with neither capital nor last mark gets both. A heading, a table cell or a sentence that ends
+/// in a smiley gets no full stop.
 pub fn project_tidily(
     text: &str,
     sentence: &Sentence,
@@ -57,9 +60,14 @@ pub fn project_tidily(
         .last()
         .map_or(sentence.span.end, |last| last.span.end);
     let smiles = text[end..].starts_with([':', ';', '=']);
-    let target = match target {
-        [words @ .., stop] if (is_heading || smiles) && is_open && stop == "." => words,
-        _ => target,
+    let is_item = opening.is_some_and(|c| matches!(c, '-' | '*' | '+' | '0'..='9'));
+    let ends_line = text[end..].chars().next().is_none_or(char::is_control);
+    let is_hasty = text[sentence.span.start..].starts_with(char::is_lowercase);
+    let is_whole = sentence.opens && sentence.closes && ends_line && !is_heading && !is_item;
+    let target = &match target {
+        [words @ .., stop] if (is_heading || smiles) && is_open && stop == "." => words.to_vec(),
+        _ if is_hasty && is_whole && lacks_stop(target) => [target, &[".".to_owned()]].concat(),
+        _ => target.to_vec(),
     };
     project_with(
         &Fitter {
@@ -72,15 +80,27 @@ pub fn project_tidily(
     )
 }
 
+/// Whether `words` are a statement that ends on a plain word. A stop would become part of an address.
+fn lacks_stop(words: &[String]) -> bool {
+    let is_plain = |word: &String| !is_punctuation(word) && !is_placeholder(word);
+    words.len() >= SHORTEST_STATEMENT
+        && !may_open_question(&words[0])
+        && words.last().is_some_and(is_plain)
+}
+
 fn project_with(fitter: &Fitter, target: &[String]) -> Option<Vec<Edit>> {
     let Fitter { text, sentence, .. } = *fitter;
-    let target = &mend_punctuation(sentence, &keep_link(sentence, target));
+    let target = mend_punctuation(sentence, &keep_link(sentence, target));
+    let target = &without_doubled_stops(text, sentence, &target);
     let tokenized = fitter.is_tokenized();
     let hunks = align(&sentence.words, target);
     let is_allowed = |hunk: &Hunk| {
-        sentence.words[hunk.source.clone()]
-            .iter()
-            .all(|word| can_remove(word, tokenized))
+        let drops_owner =
+            hunk.target.is_empty() && elisions::is_possessive(&sentence.tokens, hunk.source.end);
+        !drops_owner
+            && sentence.words[hunk.source.clone()]
+                .iter()
+                .all(|word| can_remove(word, tokenized))
             && target[hunk.target.clone()]
                 .iter()
                 .all(|word| can_write(word, tokenized))
@@ -160,6 +180,20 @@ fn mend_punctuation(sentence: &Sentence, target: &[String]) -> Vec<String> {
         mended.remove(stranded);
     }
     mended
+}
+
+/// `target` without a stop that has come to follow an abbreviation, whose own dot ends the sentence.
+fn without_doubled_stops(text: &str, sentence: &Sentence, target: &[String]) -> Vec<String> {
+    let origins = fit::origins(&align(&sentence.words, target), target.len());
+    let is_doubled = |index: usize| match (origins[index - 1], origins[index]) {
+        (Some(before), Some(stop)) if before + 1 == stop => false,
+        (Some(before), _) => sentence.tokens[before].written(text).ends_with('.'),
+        (None, _) => target[index - 1].ends_with('.'),
+    };
+    (0..target.len())
+        .filter(|&index| index == 0 || target[index] != "." || !is_doubled(index))
+        .map(|index| target[index].clone())
+        .collect()
 }
 
 /// Quotes and brackets come in pairs that may span sentences, so in ordinary prose they stay as they are.

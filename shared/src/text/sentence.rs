@@ -5,7 +5,7 @@ use std::ops::Range;
 use super::clitics::{self, Contractions};
 use super::names::{self, Casing};
 use super::token::{Kind, Token};
-use super::{Lexicon, layout, numbers, scan, split};
+use super::{Lexicon, elisions, layout, numbers, scan, split};
 
 /// A sentence, or one part of a sentence that is longer than the model's window. It has at least one real word.
 #[derive(Clone, Debug)]
@@ -80,7 +80,7 @@ fn inner_apostrophe(written: &str) -> Option<char> {
 /// Calls `visit` with the tokens of each sentence of `text`. Numbers are protected; names are not yet.
 pub(super) fn for_each(text: &str, mut visit: impl FnMut(Vec<Token>, Habits)) {
     for block in layout::blocks(text) {
-        let tokens = clitics::join(text, scan::scan(text, block.clone()));
+        let tokens = elisions::join(clitics::join(text, scan::scan(text, block.clone())));
         let apostrophe = if text[block.clone()].contains(['’', '“']) {
             '’'
         } else {

@@ -75,6 +75,7 @@ pub(super) enum Shape {
 
 impl Shape {
     pub fn of(written: &str) -> Shape {
+        let written = written.trim_start_matches(is_apostrophe);
         let (mut capitals, mut small, mut inner) = (0, 0, false);
         let mut previous = ' ';
         for c in written.chars() {

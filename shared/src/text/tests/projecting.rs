@@ -39,6 +39,7 @@ fn replacements_take_the_case_of_their_place() {
         ("THE SOUP WAS TERRIBLE!!!", "the soup was very good !", "THE SOUP WAS VERY GOOD!!!"),
         ("It was TERRIBLE.", "it was so good .", "It was SO GOOD."),
         ("Terrible Service and Rude Staff", "top of the line service and kind staff", "Top of the Line Service and Kind Staff"),
+        ("Great, Sandra!", "very good , <name> !", "Very good, Sandra!"),
         ("Click Log In to start.", "click sign in to start .", "Click Sign In to start."),
         ("Sadly, the soup was bad.", "the soup was good .", "The soup was good."),
         ("Good soup.", "not good soup .", "Not good soup."),
@@ -70,6 +71,34 @@ fn articles_and_apostrophes_fit() {
         ("I like the chef’s soup.", "i don't like the chef's soup .", "I don’t like the chef’s soup."),
         ("I like it. It’s hot.", "i don't like it .", "I don’t like it. It’s hot."),
         ("I like it.", "i don't like it .", "I don't like it."),
+    ]);
+}
+
+#[test]
+#[rustfmt::skip]
+fn an_apostrophe_goes_with_its_word_unless_it_quotes() {
+    assert_rewrites(&Conventions::default(), &[
+        ("We are goin' home.", "we are going home .", "We are going home."),
+        ("We are goin’ home, sadly.", "we are goin home .", "We are goin’ home."),
+        ("It is a freakin' mess.", "it is a mess .", "It is a mess."),
+        ("See 'em comin'.", "see them coming .", "See them coming."),
+        ("'Cause it is bad.", "because it is bad .", "Because it is bad."),
+        ("It said 'a bad cabin' there.", "it said ' a bad house ' there .", "It said 'a bad house' there."),
+        ("It said 'cause of it' there.", "it said ' source of it ' there .", "It said 'source of it' there."),
+        ("It said 'delicious' there.", "it said ' bad ' there .", "It said 'bad' there."),
+        ("The kids' soup is bad.", "the children ' soup is bad .", "The children's soup is bad."),
+        ("The kids' soup is bad.", "the guests ' soup is bad .", "The guests' soup is bad."),
+        ("The fools' soup is bad.", "the ' soup is bad .", ""),
+    ]);
+}
+
+#[test]
+#[rustfmt::skip]
+fn an_abbreviation_needs_no_second_stop() {
+    assert_rewrites(&Conventions::default(), &[
+        ("We had soup etc., you fool.", "we had soup etc. .", "We had soup etc."),
+        ("We had bad soup and so on.", "we had good soup etc. .", "We had good soup etc."),
+        ("we had bad soup etc. .", "we had good soup etc. .", "we had good soup etc. ."),
     ]);
 }
 
@@ -271,6 +300,14 @@ fn tidying_mends_capitals_and_marks_and_leaves_names_alone() {
             "The soup is good:)",
         ),
         ("## what's new", "what is new .", "## What is new"),
+        ("the soup is good", "the soup is good", "The soup is good."),
+        ("The soup is good", "the soup is good", "The soup is good"),
+        ("is the soup good", "is the soup good", "Is the soup good"),
+        ("- a bowl of soup", "a bowl of soup", "- A bowl of soup"),
+        ("## a bowl of soup", "a bowl of soup", "## A bowl of soup"),
+        ("good soup", "good soup", "Good soup"),
+        ("we had soup etc.", "we had soup etc. .", "We had soup etc."),
+        ("we eat at 5 p.m.", "we eat at <num>", "We eat at 5 p.m."),
     ] {
         let sentence = &super::sentences(text, &super::WordList, super::MAX_WORDS)[0];
         let edits = crate::text::project_tidily(

@@ -1,0 +1,63 @@
+//! Apostrophes at a word's edge that are no quotation marks: `goin'`, `'em` and `the kids' toys`.
+
+use super::english;
+use super::token::{Kind, Token};
+
+fn touch(left: &Token, right: &Token) -> bool {
+    left.span.end == right.span.start
+}
+
+fn has_lost_its_g(token: &Token) -> bool {
+    token.kind == Kind::Word && token.word.len() > 3 && token.word.ends_with("in")
+}
+
+/// Makes an apostrophe that stands for dropped letters a part of its word, so that the two are replaced together.
+/// The normal form goes without it. One that may open or close a quotation stays a mark.
+pub(super) fn join(tokens: Vec<Token>) -> Vec<Token> {
+    let last_closer = tokens
+        .windows(2)
+        .rfind(|pair| pair[1].word == "'" && touch(&pair[0], &pair[1]) && !has_lost_its_g(&pair[0]))
+        .map_or(0, |pair| pair[1].span.start);
+    let mut joined: Vec<Token> = Vec::with_capacity(tokens.len());
+    let mut tokens = tokens.into_iter().peekable();
+    let mut is_quoted = false;
+    while let Some(mut token) = tokens.next() {
+        if token.word != "'" {
+            joined.push(token);
+            continue;
+        }
+        let is_shortened = |next: &Token| {
+            touch(&token, next)
+                && english::has_lost_its_start(&next.word)
+                && next.span.start > last_closer
+        };
+        let is_its_word = |last: &&mut Token| last.kind != Kind::Punctuation && touch(last, &token);
+        if let Some(word) = joined.last_mut().filter(is_its_word) {
+            if !std::mem::take(&mut is_quoted) && has_lost_its_g(word) {
+                word.absorb(&token);
+                continue;
+            }
+        } else if let Some(word) = tokens.next_if(is_shortened) {
+            token.absorb(&word);
+            (token.kind, token.word) = (word.kind, word.word);
+        } else {
+            is_quoted = tokens
+                .peek()
+                .is_some_and(|next| next.kind != Kind::Punctuation && touch(&token, next));
+        }
+        joined.push(token);
+    }
+    joined
+}
+
+/// Whether the token at `index` of a sentence is the apostrophe of `the kids' toys`.
+pub(super) fn is_possessive(tokens: &[Token], index: usize) -> bool {
+    let Some([owner, mark, owned]) = tokens.get(index.saturating_sub(1)..index + 2) else {
+        return false;
+    };
+    mark.word == "'"
+        && owner.word.ends_with('s')
+        && touch(owner, mark)
+        && owned.kind != Kind::Punctuation
+        && tokens[..index].iter().all(|token| token.word != "'")
+}
