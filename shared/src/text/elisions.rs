@@ -3,10 +3,6 @@
 use super::english;
 use super::token::{Kind, Token};
 
-fn touch(left: &Token, right: &Token) -> bool {
-    left.span.end == right.span.start
-}
-
 fn has_lost_its_g(token: &Token) -> bool {
     token.kind == Kind::Word && token.word.len() > 3 && token.word.ends_with("in")
 }
@@ -16,7 +12,7 @@ fn has_lost_its_g(token: &Token) -> bool {
 pub(super) fn join(tokens: Vec<Token>) -> Vec<Token> {
     let last_closer = tokens
         .windows(2)
-        .rfind(|pair| pair[1].word == "'" && touch(&pair[0], &pair[1]) && !has_lost_its_g(&pair[0]))
+        .rfind(|pair| pair[1].word == "'" && pair[0].touches(&pair[1]) && !has_lost_its_g(&pair[0]))
         .map_or(0, |pair| pair[1].span.start);
     let mut joined: Vec<Token> = Vec::with_capacity(tokens.len());
     let mut tokens = tokens.into_iter().peekable();
@@ -27,11 +23,12 @@ pub(super) fn join(tokens: Vec<Token>) -> Vec<Token> {
             continue;
         }
         let is_shortened = |next: &Token| {
-            touch(&token, next)
+            token.touches(next)
                 && english::has_lost_its_start(&next.word)
                 && next.span.start > last_closer
         };
-        let is_its_word = |last: &&mut Token| last.kind != Kind::Punctuation && touch(last, &token);
+        let is_its_word =
+            |last: &&mut Token| last.kind != Kind::Punctuation && last.touches(&token);
         if let Some(word) = joined.last_mut().filter(is_its_word) {
             if !std::mem::take(&mut is_quoted) && has_lost_its_g(word) {
                 word.absorb(&token);
@@ -43,7 +40,7 @@ pub(super) fn join(tokens: Vec<Token>) -> Vec<Token> {
         } else {
             is_quoted = tokens
                 .peek()
-                .is_some_and(|next| next.kind != Kind::Punctuation && touch(&token, next));
+                .is_some_and(|next| next.kind != Kind::Punctuation && token.touches(next));
         }
         joined.push(token);
     }
@@ -57,7 +54,7 @@ pub(super) fn is_possessive(tokens: &[Token], index: usize) -> bool {
     };
     mark.word == "'"
         && owner.word.ends_with('s')
-        && touch(owner, mark)
+        && owner.touches(mark)
         && owned.kind != Kind::Punctuation
         && tokens[..index].iter().all(|token| token.word != "'")
 }

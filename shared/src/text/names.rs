@@ -56,7 +56,7 @@ pub(super) fn is_opening(text: &str, tokens: &[Token], index: usize) -> bool {
     match &tokens[..index] {
         [] => true,
         [.., last] if matches!(last.word.as_str(), "\"" | "'") => {
-            last.span.end == tokens[index].span.start
+            last.touches(&tokens[index])
                 || text[last.span.end..].starts_with(['*', '_'])
                 || index == 1
         }

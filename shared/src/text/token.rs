@@ -56,6 +56,11 @@ impl Token {
         matches!(self.kind, Kind::Number | Kind::Name)
     }
 
+    /// Whether nothing at all lies between this token and `next`.
+    pub fn touches(&self, next: &Token) -> bool {
+        self.span.end == next.span.start
+    }
+
     /// Whether only white space, or nothing, lies between this token and `next`.
     pub fn adjoins(&self, next: &Token, text: &str) -> bool {
         text[self.span.end..next.span.start].trim().is_empty()
