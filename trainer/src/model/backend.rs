@@ -102,6 +102,9 @@ pub trait Backend: Send + Sync {
         dropout: Dropout,
     ) -> Result<Tensor>;
 
+    /// Attention without scaling or a backward pass. The ids of the pattern's keys are their rows in `k` and `v`.
+    fn recall(&self, qkv: [&Tensor; 3], heads: usize, pattern: &Arc<Pattern>) -> Result<Tensor>;
+
     /// A GRU's next state. `input` and `own` are the projections of its input and of `state`, each
     /// for the reset gate, the update gate and the new state.
     fn gru_gates(&self, input: &Tensor, own: &Tensor, state: &Tensor) -> Result<Tensor>;

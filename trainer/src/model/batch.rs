@@ -3,7 +3,11 @@
 use std::ops::Range;
 use std::sync::Arc;
 
+use anyhow::Result;
+use candle_core::Tensor;
 use restyle_core::generator::{START, T5Config};
+
+use super::backend::select;
 
 /// Token ids. Both sides include their end token.
 #[derive(Clone, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
@@ -38,6 +42,10 @@ impl Lines {
     }
 
     pub fn new<'a>(lines: impl Iterator<Item = impl Iterator<Item = &'a u32>>) -> Self {
+        Self::of(lines.map(Iterator::copied))
+    }
+
+    pub fn of(lines: impl Iterator<Item = impl IntoIterator<Item = u32>>) -> Self {
         let mut packed = Self::default();
         for line in lines {
             let start = packed.ids.len();
@@ -95,6 +103,25 @@ impl Pattern {
         }
     }
 
+    /// Self-attention for the last token of lines that are all as long.
+    pub fn latest(queries: Lines, keys: Lines, bias: String, config: &T5Config) -> Self {
+        let place = keys.longest() - 1;
+        let buckets = (0..=place).map(|key| config.position_bucket(place, key, false));
+        Self {
+            positions: Some(Positions {
+                bias,
+                buckets: buckets.collect(),
+                last: 0,
+            }),
+            ..Self::across(&queries.into(), &keys.into())
+        }
+    }
+
+    /// The rows of `x` that the keys' ids name.
+    pub fn recalled(&self, x: &Tensor) -> Result<Tensor> {
+        select(x, self.keys.ids.iter().map(|&row| row as usize))
+    }
+
     /// Self-attention without a position bias, in which a row sees no later one.
     pub fn causal(lines: &Arc<Lines>) -> Self {
         Self {
@@ -128,8 +155,8 @@ pub struct Positions {
     /// The name of the [buckets, heads] weight.
     pub bias: String,
     /// By `last + key - query`.
-    buckets: Vec<usize>,
-    last: usize,
+    pub buckets: Vec<usize>,
+    pub last: usize,
 }
 
 impl Positions {

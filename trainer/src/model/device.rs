@@ -42,7 +42,9 @@ fn open_cuda() -> Result<Device> {
     let open = || -> Result<Device> {
         // A scheduler may show each rank its own GPU alone.
         let visible = cudarc::driver::CudaContext::device_count()?.max(1) as usize;
-        Ok(Device::new_cuda(crate::ranks::local_index() % visible)?)
+        let device = Device::new_cuda(crate::ranks::local_index() % visible)?;
+        super::cuda::make_allocation_cheap(&device)?;
+        Ok(device)
     };
     // TF32 products run on tensor cores and keep f32's range, which T5's activations need.
     candle_core::cuda::set_gemm_reduced_precision_f32(true);

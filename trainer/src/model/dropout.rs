@@ -96,11 +96,27 @@ impl Dropout {
         1.0 / (1.0 - self.rate)
     }
 
+    /// The hash below which a column is dropped.
+    #[inline(always)]
+    pub fn threshold(&self) -> u32 {
+        (self.rate * u32::MAX as f32) as u32
+    }
+
+    #[cfg(feature = "cuda")]
+    pub fn keys(&self) -> &Arc<[u64]> {
+        &self.keys
+    }
+
+    #[cfg(feature = "cuda")]
+    pub fn site(&self) -> u64 {
+        self.site
+    }
+
     #[inline(always)]
     pub fn row(&self, row: usize) -> RowMask {
         RowMask {
             key: mix(self.keys[row] ^ self.site) as u32,
-            threshold: (self.rate * u32::MAX as f32) as u32,
+            threshold: self.threshold(),
             scale: self.scale(),
         }
     }

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use anyhow::{Context, Result, bail, ensure};
 use candle_core::{Device, Tensor};
-use restyle_core::generator::{Architecture, Weights};
+use restyle_core::generator::{Architecture, Hypothesis, Weights};
 
 use super::backend::Backend;
 use super::bart::Bart;
@@ -12,6 +12,7 @@ use super::batch::{Example, Lines};
 use super::device::{advise_on_memory, on_best_thread};
 use super::dropout::{Dropout, Noise};
 use super::parameters::{LearnerSettings, Parameters, Setup, Shapes};
+use super::search::beam_search;
 use super::t5::{self, EMBEDDING, T5};
 use crate::ranks::Ranks;
 
@@ -240,6 +241,19 @@ impl Learner {
                 .linear(&model.states(examples, Noise::default())?, model.head())?
                 .to_vec2()?)
         })
+    }
+
+    /// Up to `width` whole answers for each source, best first. Only a T5 can search.
+    pub fn search(&self, sources: &[Vec<u32>], width: usize) -> Result<Vec<Vec<Hypothesis>>> {
+        let Architecture::T5(config) = &self.architecture else {
+            bail!("only a T5 can search while it trains");
+        };
+        let model = T5 {
+            config,
+            backend: self.backend(),
+        };
+        let search = || beam_search(&model, sources, width);
+        on_best_thread(&self.parameters.setup.device, search).map_err(advise_on_memory)
     }
 
     pub fn weights(&self) -> Result<Weights> {

@@ -1,6 +1,6 @@
 //! The networks that train on candle.
 //!
-//! Each is written once over a `Backend`: `fused` on the CPU, `plain` on CUDA.
+//! Each is written once over a `Backend`: `fused` on the CPU and `cuda` on a GPU, with `plain` to check them.
 
 mod backend;
 mod bart;
@@ -10,6 +10,8 @@ mod bert;
 mod blocks;
 mod bpe;
 mod cnn;
+#[cfg(feature = "cuda")]
+mod cuda;
 mod device;
 mod dropout;
 mod files;
@@ -20,7 +22,10 @@ mod hub;
 mod kernels;
 mod learner;
 mod parameters;
+#[cfg(any(test, feature = "cuda"))]
 mod plain;
+mod search;
+mod stepper;
 mod t5;
 #[cfg(test)]
 mod tests;

@@ -10,7 +10,6 @@ use super::device::{advise_on_memory, on_best_thread};
 use super::dropout::Noise;
 use super::fused::Fused;
 use super::kernels::adamw::sum_of_squares;
-use super::plain::Plain;
 use crate::ranks::Ranks;
 
 const EPSILON: f64 = 1e-8;
@@ -143,8 +142,11 @@ impl Parameters {
             "some ranks have a GPU and some have none; choose `--device cuda` or `--device cpu`"
         );
         let backend: Box<dyn Backend> = match device {
-            Device::Cpu => Box::new(Fused::new(weights)?),
-            _ => Box::new(Plain::new(weights, device).map_err(advise_on_memory)?),
+            #[cfg(feature = "cuda")]
+            Device::Cuda(_) => {
+                Box::new(super::cuda::Cuda::new(weights, device).map_err(advise_on_memory)?)
+            }
+            _ => Box::new(Fused::new(weights)?),
         };
         let rate_scales = match settings.relative_rates {
             true => relative_sizes(

@@ -1,4 +1,4 @@
-//! The backend made of stock candle ops: the CUDA path, and the twin that checks the fused one.
+//! The backend made of stock candle ops: the twin that checks the others, and on a GPU what has no kernel of its own.
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
@@ -16,7 +16,7 @@ use crate::ranks::Ranks;
 pub struct Plain {
     device: Device,
     /// By `Slot`. Only the weight is a variable.
-    parameters: BTreeMap<String, [Tensor; 4]>,
+    pub parameters: BTreeMap<String, [Tensor; 4]>,
 }
 
 impl Plain {
@@ -24,8 +24,9 @@ impl Plain {
         let mut parameters = BTreeMap::new();
         for (name, Tensor32 { shape, values }) in weights {
             let weight = Var::from_slice(values, &shape[..], device)?.into_inner();
-            let zeros = weight.zeros_like()?;
-            parameters.insert(name.clone(), [weight, zeros.clone(), zeros.clone(), zeros]);
+            // Each has its own memory, as kernels write in place.
+            let [gradient, mean, variance] = [(); 3].map(|()| weight.zeros_like());
+            parameters.insert(name.clone(), [weight, gradient?, mean?, variance?]);
         }
         Ok(Self {
             device: device.clone(),
@@ -248,6 +249,16 @@ impl Backend for Plain {
     ) -> Result<Tensor> {
         let q = (q * ((q.dim(1)? / heads) as f64).powf(-0.5))?;
         self.mix([&q, k, v], heads, pattern, &dropout)
+    }
+
+    fn recall(
+        &self,
+        [q, k, v]: [&Tensor; 3],
+        heads: usize,
+        pattern: &Arc<Pattern>,
+    ) -> Result<Tensor> {
+        let qkv = [q, &pattern.recalled(k)?, &pattern.recalled(v)?];
+        self.mix(qkv, heads, pattern, &Dropout::none(0))
     }
 
     fn gru_gates(&self, input: &Tensor, own: &Tensor, state: &Tensor) -> Result<Tensor> {

@@ -53,7 +53,7 @@ struct Recorded<Backward> {
     backward: Mutex<Option<Backward>>,
 }
 
-fn take<T>(part: &Mutex<Option<T>>) -> Result<T> {
+pub fn take<T>(part: &Mutex<Option<T>>) -> Result<T> {
     let part = part.lock().ok().and_then(|mut part| part.take());
     part.ok_or_else(|| Error::msg("a fused layer runs only once in each direction"))
 }

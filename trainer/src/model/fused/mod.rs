@@ -16,12 +16,15 @@ use candle_core::{Device, Tensor, Var};
 use rayon::prelude::*;
 use restyle_core::generator::{Tensor32, Weights};
 
+#[cfg(feature = "cuda")]
+pub use self::autograd::take;
 use self::autograd::{record, values};
 use self::parameter::Parameter;
 use super::backend::{Backend, Gelu, Slot, Sublayer, Update};
 use super::batch::Pattern;
 use super::dropout::Dropout;
 use super::kernels::activation::dropped;
+use super::kernels::attention::Attention;
 use super::kernels::{adamw, vector};
 use crate::ranks::Ranks;
 
@@ -145,6 +148,31 @@ impl Backend for Fused {
         dropout: Dropout,
     ) -> Result<Tensor> {
         layers::attention(qkv, heads, pattern.clone(), dropout)
+    }
+
+    fn recall(
+        &self,
+        [q, k, v]: [&Tensor; 3],
+        heads: usize,
+        pattern: &Arc<Pattern>,
+    ) -> Result<Tensor> {
+        let (k, v) = (pattern.recalled(k)?, pattern.recalled(v)?);
+        let attention = Attention {
+            q: &values(q)?,
+            k: &values(&k)?,
+            v: &values(&v)?,
+            heads,
+            head_width: q.dim(1)? / heads,
+            pattern,
+            dropout: &Dropout::none(q.dim(0)?),
+        };
+        let (mixed, _) = match &pattern.positions {
+            Some(positions) => {
+                attention.forward(&self.parameters[&positions.bias].get(Slot::Weight))
+            }
+            None => attention.forward(&[]),
+        };
+        Ok(Tensor::from_vec(mixed, q.shape(), &Device::Cpu)?)
     }
 
     fn gru_gates(&self, input: &Tensor, own: &Tensor, state: &Tensor) -> Result<Tensor> {

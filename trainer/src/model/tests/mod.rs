@@ -5,6 +5,7 @@ mod gru;
 mod learner;
 mod others;
 mod references;
+mod search;
 mod twins;
 
 use std::collections::BTreeMap;
@@ -17,7 +18,6 @@ use super::backend::{Backend, Slot};
 use super::dropout::Noise;
 use super::fused::Fused;
 use super::learner::{Seq2Seq, token_losses};
-use super::plain::Plain;
 use super::t5::T5;
 use super::{Example, files};
 
@@ -77,10 +77,15 @@ fn device() -> Device {
     }
 }
 
+/// The CPU's backend, and one on `device()` to check it by.
 fn backends(weights: &Weights) -> [Box<dyn Backend>; 2] {
+    #[cfg(feature = "cuda")]
+    use super::cuda::Cuda as Twin;
+    #[cfg(not(feature = "cuda"))]
+    use super::plain::Plain as Twin;
     [
         Box::new(Fused::new(weights).unwrap()),
-        Box::new(Plain::new(weights, &device()).unwrap()),
+        Box::new(Twin::new(weights, &device()).unwrap()),
     ]
 }
 
