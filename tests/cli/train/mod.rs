@@ -8,4 +8,5 @@ mod papers;
 mod ranks;
 #[cfg(unix)]
 mod stopping;
+mod teacher;
 pub mod toy;

@@ -5,9 +5,10 @@ use std::time::Duration;
 use std::{fs, thread};
 
 use restyle::model::read_weights;
+use restyle::run::read_answers;
 use restyle_core::generator::Weights;
 
-use super::toy;
+use super::{teacher, toy};
 use crate::support::{Finish, Scratch};
 
 /// Writes a config, and returns the flags that train with it into the folder `out`.
@@ -48,6 +49,26 @@ fn checkpoint(scratch: &Scratch, out: &str) -> anyhow::Result<Weights> {
     let mut tensors = read_weights(&scratch.path(out).join("checkpoint.safetensors"))?;
     tensors.retain(|name, _| !name.starts_with("restyle."));
     Ok(tensors)
+}
+
+#[test]
+#[cfg_attr(not(feature = "mpi"), ignore = "run by `cargo xtask test ranks`")]
+fn two_ranks_share_out_a_teachers_sentences_and_lose_none() {
+    let scratch = teacher::folder();
+    let settings = "steps = { matches = 0, infill = 0, rounds = 0 }\n\
+        teacher = { base = \"teacher\", batch = 2, steps = 3, sentences = 41 }\n";
+    toy::write_config(&scratch, "few.toml", settings);
+    let flags = |out: &str| format!("{} --config few.toml --out {out}", teacher::PAIRS);
+    toy::train(&scratch, &flags("one")).finish().success();
+    two_ranks(&scratch, "", &flags("two")).finish().success();
+    let [one, two] = ["one", "two"].map(|out| {
+        let answers = read_answers(&scratch.path(out).join("answers.jsonl")).unwrap();
+        answers
+            .into_iter()
+            .map(|answer| answer.source)
+            .collect::<Vec<_>>()
+    });
+    assert_eq!((one.len(), &one), (41, &two));
 }
 
 #[test]

@@ -8,6 +8,7 @@ use std::{fs, thread};
 use safetensors::SafeTensors;
 use serde_json::Value;
 
+use super::teacher;
 use super::toy::{self, SHORT_STEPS, read, train, write_config};
 use crate::support::{Finish, Scratch};
 
@@ -80,6 +81,35 @@ fn interrupted() -> Scratch {
     assert_eq!(code, Some(130), "{log}");
     assert!(log.contains("--resume"), "{log}");
     scratch
+}
+
+#[test]
+fn a_run_killed_while_its_teacher_works_ends_with_the_pack_of_an_unbroken_one() {
+    let scratch = teacher::folder();
+    let settings = "checkpoint_seconds = 0\nsteps = { matches = 0, infill = 9, rounds = 0 }\n\
+        teacher = { base = \"teacher\", rate = 5e-3, batch = 4, steps = 60 }\n";
+    write_config(&scratch, "often.toml", settings);
+    let run = |out: &str| {
+        train(
+            &scratch,
+            &format!(
+                "{} --config often.toml --out {out} --resume",
+                teacher::PAIRS
+            ),
+        )
+    };
+    run("unbroken").finish().success();
+    // Learning from the pairs, answering, and learning from the answers.
+    for goal in [(1, 5), (2, 1), (3, 2)] {
+        let reached = Running::start(run("run")).reaches(&scratch, goal);
+        assert!(
+            reached || place(&scratch) >= Some(goal),
+            "failed before {goal:?}"
+        );
+    }
+    std::fs::remove_dir_all(scratch.path("teacher")).unwrap();
+    run("run").finish().success();
+    assert!(read(&scratch, "run/model.restyle") == read(&scratch, "unbroken/model.restyle"));
 }
 
 #[test]

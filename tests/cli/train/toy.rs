@@ -58,7 +58,7 @@ pub fn unseen() -> Vec<[String; 2]> {
         .collect()
 }
 
-fn base() -> Base {
+pub fn base() -> Base {
     let words: BTreeSet<String> = sentences()
         .iter()
         .flatten()

@@ -5,14 +5,14 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 use std::sync::atomic::{AtomicBool, Ordering};
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 
 use crate::config::{Config, RecipeName};
 use crate::corpus::{Sources, Survey, survey};
 use crate::model::{DeviceChoice, choose_device};
 use crate::ranks::Ranks;
 use crate::recipe::check_contrast;
-use crate::run::{Clock, Ending, Job, RunFolder};
+use crate::run::{Clock, Ending, Job, RunFolder, read_answers};
 
 /// The shell's code for a command that Ctrl-C ended.
 const EXIT_INTERRUPTED: u8 = 130;
@@ -38,6 +38,9 @@ pub struct Args {
     /// Settings in TOML; flags override them
     #[arg(long, value_name = "FILE")]
     config: Option<PathBuf>,
+    /// Take the answers.jsonl of an earlier run, and train no teacher
+    #[arg(long, value_name = "FILE", conflicts_with = "extra")]
+    answers: Option<PathBuf>,
     /// Fit all stages into this time [default: a budget that follows the size of the piles]
     #[arg(long, value_name = "N", value_parser = minutes)]
     minutes: Option<f64>,
@@ -108,6 +111,12 @@ pub fn run(args: Args) -> Result<ExitCode> {
     let config = args.config(&folder)?;
     let device = choose_device(args.device)?;
     let (piles, pairs) = args.sources.read()?;
+    let extra = args.sources.read_extra()?;
+    let answers = args.answers.as_deref().map(read_answers).transpose()?;
+    ensure!(
+        config.teacher.is_some() || extra.is_empty() && answers.is_none(),
+        "--extra and --answers need a config with a [teacher] table"
+    );
     // The survey compares every pile with every other.
     if ranks.index() == 0 && !args.resume && piles.len() > 1 && config.directions.is_empty() {
         warn(&survey(&piles));
@@ -116,6 +125,8 @@ pub fn run(args: Args) -> Result<ExitCode> {
     let job = Job {
         piles,
         pairs,
+        extra,
+        answers: answers.unwrap_or_default(),
         corpus: args.sources.corpus()?,
         config,
         folder,

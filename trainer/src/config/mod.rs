@@ -1,6 +1,7 @@
 //! The settings of a training run, as `--config` gives them.
 
 mod papers;
+mod teacher;
 
 use std::collections::BTreeMap;
 use std::path::Path;
@@ -10,6 +11,7 @@ use restyle_core::rank::{PairedWeights, RankWeights};
 use serde::{Deserialize, Serialize};
 
 pub use self::papers::{Cycle, CycleGanConfig, DetectConfig, DmgConfig};
+pub use self::teacher::TeacherConfig;
 use crate::corpus::fold;
 
 /// The recipes that `--recipe` offers.
@@ -67,6 +69,8 @@ pub struct Config {
     /// By style: what stands in for `paired` in that style's family.
     #[serde(skip_serializing_if = "BTreeMap::is_empty")]
     pub family: BTreeMap<String, PairedWeights>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub teacher: Option<TeacherConfig>,
     pub detect: DetectConfig,
     pub cyclegan: CycleGanConfig,
     pub dmg: DmgConfig,
@@ -147,6 +151,7 @@ impl Default for Config {
             rank: RankWeights::default(),
             paired: PairedWeights::default(),
             family: BTreeMap::new(),
+            teacher: None,
             detect: DetectConfig::default(),
             cyclegan: CycleGanConfig::default(),
             dmg: DmgConfig::default(),
@@ -345,6 +350,7 @@ impl Config {
             weights.all(f32::is_finite),
             "every rank and paired setting must be a finite number"
         );
+        self.teacher.iter().try_for_each(TeacherConfig::check)?;
         self.detect.check()?;
         self.cyclegan.check()?;
         self.dmg.check()

@@ -13,6 +13,7 @@ mod sources;
 mod survey;
 mod table;
 
+pub use file::read_text;
 pub use layout::{Corpus, Split, read_aligned, read_lines};
 pub use pairs::{Pairs, two_styles};
 pub use piles::{Pile, fold};

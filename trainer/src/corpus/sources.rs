@@ -37,6 +37,9 @@ pub struct Sources {
     /// A CSV, TSV or JSON Lines table with one sentence in two styles on each row. Repeat for more
     #[arg(long, value_name = "SOURCE:TARGET=FILE", value_parser = PairsFile::parse)]
     pairs: Vec<PairsFile>,
+    /// More text, on any subject, for the config's teacher to rewrite from that style. Repeat for more
+    #[arg(long, value_name = "NAME=PATH", value_parser = name_and_path)]
+    extra: Vec<(String, PathBuf)>,
     /// The column of a table that holds the examples
     #[arg(long, value_name = "COLUMN", default_value = "text")]
     text_column: String,
@@ -64,7 +67,6 @@ impl Sources {
 
     /// The piles, none of them empty, ordered by name; and the pairs, whose sides are in the piles too.
     pub fn read(&self) -> Result<(Vec<Pile>, Vec<Pairs>)> {
-        let mut piles = Piles::default();
         let mut styles = self.styles.clone();
         if let Some(corpus) = self.corpus()? {
             styles.extend(
@@ -74,10 +76,27 @@ impl Sources {
                     .map(|style| (style.clone(), corpus.path(Split::Train, style))),
             );
         }
-        for (name, path) in &styles {
+        let mut piles = self.read_named("--style", &styles)?;
+        for path in &self.data {
+            self.read_labelled(path, &mut piles)
+                .with_context(|| path.display().to_string())?;
+        }
+        let pairs = self.pairs.iter().map(|file| read_pairs(file, &mut piles));
+        let pairs = pairs.collect::<Result<_>>()?;
+        Ok((piles.into_vec(), pairs))
+    }
+
+    /// The piles of `--extra`.
+    pub fn read_extra(&self) -> Result<Vec<Pile>> {
+        Ok(self.read_named("--extra", &self.extra)?.into_vec())
+    }
+
+    fn read_named(&self, flag: &str, styles: &[(String, PathBuf)]) -> Result<Piles> {
+        let mut piles = Piles::default();
+        for (name, path) in styles {
             let pile = piles
                 .named(name)
-                .with_context(|| format!("--style {name}"))?;
+                .with_context(|| format!("{flag} {name}"))?;
             let before = pile.examples.len();
             if path.is_dir() {
                 self.read_folder(path, pile)?;
@@ -90,13 +109,7 @@ impl Sources {
                 path.display()
             );
         }
-        for path in &self.data {
-            self.read_labelled(path, &mut piles)
-                .with_context(|| path.display().to_string())?;
-        }
-        let pairs = self.pairs.iter().map(|file| read_pairs(file, &mut piles));
-        let pairs = pairs.collect::<Result<_>>()?;
-        Ok((piles.into_vec(), pairs))
+        Ok(piles)
     }
 
     fn read_folder(&self, folder: &Path, pile: &mut Pile) -> Result<()> {

@@ -12,7 +12,7 @@ mod syllabus;
 mod tokens;
 
 pub use heritage::Heritage;
-pub use refine::Pair;
+pub use refine::{Answer, Pair, needs_teacher};
 pub use sentences::Sentences;
 pub use syllabus::{Syllabus, check_contrast};
 
@@ -23,6 +23,7 @@ use restyle_core::generator::{Tensor32, Weights};
 use restyle_core::rewrite::Guide;
 
 use crate::config::{Config, RecipeName};
+use crate::corpus::Pile;
 use crate::model::{Base, Setup};
 use crate::run::{Stage, State};
 
@@ -57,13 +58,14 @@ pub struct Trained {
 
 /// The pretrained models of a recipe, which may have to be downloaded.
 pub enum Models {
-    Refine(Base),
+    Refine(Base, Option<Box<refine::Hire>>),
     Cyclegan(Box<cyclegan::Models>),
     Dmg,
 }
 
 impl Models {
-    pub fn load(config: &Config, say: &dyn Fn(&str)) -> Result<Models> {
+    /// `extra` is the text of `--extra`, or `None` where no teacher is needed.
+    pub fn load(config: &Config, extra: Option<Vec<Pile>>, say: &dyn Fn(&str)) -> Result<Models> {
         let base = || -> Result<Base> {
             say(&format!("loading {}", config.base));
             let mut base = Base::load(&config.base)?;
@@ -71,7 +73,13 @@ impl Models {
             Ok(base)
         };
         Ok(match config.recipe {
-            RecipeName::Refine => Models::Refine(base()?),
+            RecipeName::Refine => {
+                let hire = config.teacher.as_ref().zip(extra).map(|(teacher, extra)| {
+                    say(&format!("loading {}", teacher.base));
+                    refine::Hire::new(teacher, extra).map(Box::new)
+                });
+                Models::Refine(base()?, hire.transpose()?)
+            }
             RecipeName::Cyclegan => {
                 Models::Cyclegan(cyclegan::Models::load(base()?, &config.cyclegan)?.into())
             }
@@ -92,9 +100,13 @@ impl Models {
             syllabus.sentences.count()
         ));
         Ok(match self {
-            Models::Refine(base) => {
-                Box::new(refine::Refine::new(config, syllabus, base, setup, say)?)
-            }
+            Models::Refine(base, hire) => Box::new(refine::Refine::new(
+                config,
+                syllabus,
+                (base, hire.map(|hire| *hire)),
+                setup,
+                say,
+            )?),
             Models::Cyclegan(models) => Box::new(cyclegan::CycleGan::new(
                 config,
                 syllabus.sentences,

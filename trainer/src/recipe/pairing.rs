@@ -44,7 +44,7 @@ fn sentence_pairs(source: &str, target: &str) -> Vec<[Words; 2]> {
 }
 
 /// Whether a rewrite could be `target`: it has the source's numbers and the like, and about its length.
-fn is_possible([source, target]: &[Words; 2]) -> bool {
+pub(super) fn is_possible([source, target]: &[Words; 2]) -> bool {
     let protected = |words: &Words| words.iter().filter(|word| is_placeholder(word)).count();
     protected(source) == protected(target) && (1..=2 * source.len() + 4).contains(&target.len())
 }

@@ -35,6 +35,21 @@ pub struct Sentences {
     pub pairs: Vec<Paired>,
 }
 
+/// In random order.
+pub(super) fn distinct_sentences(pile: &Pile, random: &mut impl Rng) -> Vec<Words> {
+    let mut examples: Vec<&String> = pile.examples.iter().collect();
+    examples.shuffle(random);
+    examples.truncate(MOST_EXAMPLES);
+    let mut sentences: Vec<Words> = examples
+        .par_iter()
+        .flat_map_iter(|example| corpus_sentences(example, MAX_WORDS))
+        .collect();
+    sentences.par_sort_unstable();
+    sentences.dedup();
+    sentences.shuffle(random);
+    sentences
+}
+
 impl Sentences {
     /// A pile without examples stands for a style that the base pack brings.
     pub fn new(piles: &[Pile], seed: u64) -> Result<Sentences> {
@@ -45,17 +60,7 @@ impl Sentences {
         );
         let (mut train, mut dev) = (Vec::new(), Vec::new());
         for (style, pile) in piles.iter().enumerate() {
-            let mut random = random(seed, usize::MAX, style);
-            let mut examples: Vec<&String> = pile.examples.iter().collect();
-            examples.shuffle(&mut random);
-            examples.truncate(MOST_EXAMPLES);
-            let mut sentences: Vec<Words> = examples
-                .par_iter()
-                .flat_map_iter(|example| corpus_sentences(example, MAX_WORDS))
-                .collect();
-            sentences.par_sort_unstable();
-            sentences.dedup();
-            sentences.shuffle(&mut random);
+            let mut sentences = distinct_sentences(pile, &mut random(seed, usize::MAX, style));
             ensure!(
                 !sentences.is_empty() || pile.examples.is_empty(),
                 "the style {:?} has no sentence to learn from; give it some prose",

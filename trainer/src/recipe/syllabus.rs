@@ -41,6 +41,10 @@ impl Syllabus {
             pairs.is_empty() || config.recipe == RecipeName::Refine,
             "only the refine recipe learns from --pairs"
         );
+        ensure!(
+            config.teacher.is_none() || !pairs.is_empty(),
+            "a teacher learns from pairs; add --pairs, or take [teacher] out of the config"
+        );
         let mut stand_ins = Vec::new();
         if let Some(heritage) = &heritage {
             let is_alone = piles.len() == 1;

@@ -82,10 +82,12 @@ pub fn card(config: &Config, trained: &Trained, old: Card) -> Result<Card> {
         base: without_folders(&trained.generators[0].name),
         ..config.clone()
     };
-    for name in [
+    let critics = [
         &mut config.cyclegan.classifier,
         &mut config.cyclegan.discriminator,
-    ] {
+    ];
+    let teacher = config.teacher.as_mut().map(|teacher| &mut teacher.base);
+    for name in critics.into_iter().chain(teacher) {
         *name = without_folders(name);
     }
     let (styles, piles) = (&trained.sentences.styles, &trained.sentences.train);

@@ -12,7 +12,7 @@ use sha2::{Digest, Sha256};
 use super::RunFolder;
 use crate::config::{Config, RecipeName};
 use crate::corpus::{Pairs, Pile};
-use crate::recipe::Pair;
+use crate::recipe::{Answer, Pair};
 
 const FILE: &str = "checkpoint.safetensors";
 /// The byte tensor that holds the [`State`] as JSON.
@@ -39,6 +39,11 @@ pub struct State {
     pub seconds: f64,
     /// By stage.
     pub pairs: Vec<Pair>,
+    /// A teacher's, and whether they came from `--answers`.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub answers: Vec<Answer>,
+    #[serde(default)]
+    pub has_given_answers: bool,
     /// Each loss at each step, and each score on held-out sentences after each stage.
     #[serde(default)]
     pub curves: BTreeMap<String, Vec<f32>>,
@@ -107,7 +112,7 @@ pub fn sound(tensors: Weights) -> Result<Weights> {
 
 impl State {
     /// The start of a run.
-    pub fn new(piles: &[Pile], pairs: &[Pairs], config: &Config) -> State {
+    pub fn new(piles: &[Pile], pairs: &[Pairs], extra: &[Pile], config: &Config) -> State {
         let mut hash = Sha256::new();
         let Config {
             base,
@@ -133,8 +138,12 @@ impl State {
             ),
             RecipeName::Dmg => format!("dmg {}", dmg.width),
         });
+        if let Some(teacher) = &config.teacher {
+            hash.update(format!("teacher {}\0{}", teacher.base, teacher.sentences));
+        }
         let piles = piles
             .iter()
+            .chain(extra)
             .flat_map(|pile| std::iter::once(&pile.style).chain(&pile.examples));
         let pairs = pairs
             .iter()
@@ -198,7 +207,7 @@ impl State {
         let state: State = serde_json::from_slice(json).with_context(damaged)?;
         ensure!(
             state.fingerprint == self.fingerprint,
-            "{} comes from other piles, pairs or directions, or another recipe, base, seed, model shape or number of rounds; \
+            "{} comes from other piles, pairs or directions, or another recipe, base, teacher, seed, model shape or number of rounds; \
              resume with the same ones, or choose another --out",
             path.display()
         );

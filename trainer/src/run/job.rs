@@ -15,17 +15,21 @@ use super::checkpoint::State;
 use super::driver::Driver;
 use super::package::write_pack;
 use super::progress::Progress;
-use super::{Clock, Ending, RunFolder, report};
+use super::{Clock, Ending, RunFolder, answers, report};
 use crate::config::{Config, RecipeName};
 use crate::corpus::{Corpus, Pairs, Pile};
 use crate::model::{LearnerSettings, Setup};
 use crate::ranks::Ranks;
-use crate::recipe::{Heritage, Models, Recipe, Syllabus};
+use crate::recipe::{Answer, Heritage, Models, Recipe, Syllabus, needs_teacher};
 
 /// What the user asked for.
 pub struct Job {
     pub piles: Vec<Pile>,
     pub pairs: Vec<Pairs>,
+    /// More text for a teacher to rewrite.
+    pub extra: Vec<Pile>,
+    /// An earlier run's, in place of a teacher's.
+    pub answers: Vec<Answer>,
     /// Where the piles came from, if from a corpus.
     pub corpus: Option<Corpus>,
     pub config: Config,
@@ -53,7 +57,9 @@ impl Job {
     pub fn prepare(mut self) -> Result<Prepared> {
         let display = Progress::new(self.ranks.index() == 0);
         let say = |line: &str| display.say(line);
-        let start = State::new(&self.piles, &self.pairs, &self.config);
+        let mut start = State::new(&self.piles, &self.pairs, &self.extra, &self.config);
+        start.answers = take(&mut self.answers);
+        start.has_given_answers = !start.answers.is_empty();
         let checkpoint = start.resume(&self.folder)?;
         let is_refine = self.config.recipe == RecipeName::Refine;
         let keeps_styles = checkpoint
@@ -76,7 +82,9 @@ impl Job {
 
         // A download is no part of the time budget.
         let spent = self.clock.seconds();
-        let models = Models::load(&self.config, &say)?;
+        let place = checkpoint.as_ref().map_or(&start, |(saved, _)| saved);
+        let extra = needs_teacher(place).then(|| take(&mut self.extra));
+        let models = Models::load(&self.config, extra, &say)?;
         self.clock = Clock::at(spent);
 
         // No rank may write before all have seen that the folder is free.
@@ -139,6 +147,9 @@ impl Prepared {
             interrupted,
         };
         let ending = driver.run(&mut display)?;
+        if job.folder.is_mine() && !state.answers.is_empty() {
+            answers::write(&job.folder, &state.answers)?;
+        }
         if ending == Ending::Interrupted {
             display.say(
                 "stopped, and saved a checkpoint; run the same command with --resume to go on",

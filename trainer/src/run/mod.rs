@@ -1,5 +1,6 @@
 //! One training run: its folder, its loop over stages, its checkpoints and the pack it ends with.
 
+mod answers;
 mod card;
 mod checkpoint;
 pub mod dev;
@@ -11,6 +12,7 @@ mod progress;
 mod report;
 mod schedule;
 
+pub use answers::read_answers;
 pub use checkpoint::{State, sound};
 pub use driver::Ending;
 pub use folder::RunFolder;

@@ -7,7 +7,7 @@ use restyle_core::rewrite::{Family, Route};
 use restyle_core::vocabulary::Vocabulary;
 
 use crate::config::{Config, DetectorChoice};
-use crate::critics::{self, Aids, WordVectors};
+use crate::critics::{self, Aids, Paired, WordVectors};
 use crate::recipe::Sentences;
 
 /// How many swaps toward each style are shown at the start.
@@ -18,6 +18,8 @@ pub struct Course {
     pub family: Family,
     pub sentences: Sentences,
     pub vocabulary: Vocabulary,
+    /// The pairs that a teacher made.
+    pub taught: Vec<Paired>,
 }
 
 impl Course {
@@ -49,6 +51,7 @@ impl Course {
             vocabulary: vocabulary.of_styles(&family.styles),
             family,
             sentences,
+            taught: Vec::new(),
         })
     }
 }

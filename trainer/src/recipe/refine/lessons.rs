@@ -14,7 +14,7 @@ use super::masks::masked;
 use super::pairs::{Pair, Stock};
 use super::variants::{joined, partly_done};
 use crate::config::Config;
-use crate::critics::Words;
+use crate::critics::{Paired, Words};
 use crate::model::Example;
 use crate::recipe::{Sentences, random};
 
@@ -66,6 +66,23 @@ pub struct Lessons<'a> {
     seed: u64,
     /// The share of examples that come from the given pairs.
     paired_share: f64,
+    /// The pairs that a teacher made, and their share of those examples.
+    taught: (&'a [Paired], f64),
+}
+
+/// Fills `batch` up to `size`. Families take part by the square root of their size.
+pub fn fill(
+    batch: &mut Vec<Example>,
+    size: usize,
+    stocks: &[(Lessons, Stock)],
+    random: &mut impl Rng,
+) {
+    let weight = |(lessons, _): &(Lessons, _)| (lessons.sentences.count() as f64).sqrt();
+    batch.resize_with(size, || {
+        let chosen = (stocks.len() > 1).then(|| stocks.choose_weighted(random, weight).ok());
+        let (lessons, stock) = chosen.flatten().unwrap_or(&stocks[0]);
+        lessons.example(stock, random)
+    });
 }
 
 impl<'a> Lessons<'a> {
@@ -81,6 +98,19 @@ impl<'a> Lessons<'a> {
             vocabulary: &course.vocabulary,
             seed: config.seed,
             paired_share: config.learn.paired_share.unwrap_or(usual),
+            taught: (
+                &course.taught,
+                config.teacher.as_ref().map_or(0.0, |teacher| teacher.share),
+            ),
+        }
+    }
+
+    /// Lessons from the given pairs alone, in a teacher's tokens.
+    pub fn of_pairs(course: &'a Course, vocabulary: &'a Vocabulary, config: &Config) -> Self {
+        Lessons {
+            vocabulary,
+            paired_share: 1.0,
+            ..Lessons::new(0, course, config)
         }
     }
 
@@ -153,11 +183,19 @@ impl<'a> Lessons<'a> {
         }
     }
 
-    /// A lesson from the given pairs.
+    /// A lesson from the given pairs, or a teacher's.
     fn given(&self, random: &mut impl Rng) -> Option<Lesson> {
         let pairs = self.sentences.pairs.choose(random)?;
+        let (taught, share) = self.taught;
+        let taught = taught
+            .iter()
+            .find(|taught| (taught.from, taught.to) == (pairs.from, pairs.to));
         let mut row = || {
-            let [source, target] = pairs.rows.choose(random)?;
+            let rows = &taught
+                .filter(|_| random.random_bool(share))
+                .unwrap_or(pairs)
+                .rows;
+            let [source, target] = rows.choose(random)?;
             let source = match random.random::<f64>() {
                 draw if draw < LEFT_ALONE => {
                     let words = self.sentences.draw(pairs.to, random);

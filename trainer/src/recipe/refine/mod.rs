@@ -1,26 +1,34 @@
 //! The `refine` recipe: swap markers for a start, then learn from the generator's own best rewrites, round by round.
 
+mod answers;
 mod course;
 mod lessons;
 mod masks;
 mod pairs;
 mod stages;
+mod teacher;
 mod variants;
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use rand::Rng;
-use rand::seq::IndexedRandom;
 use rayon::prelude::*;
 use restyle_core::generator::{Generator, Weights};
 use restyle_core::rewrite::{Guide, Proposer};
 use restyle_core::vocabulary::{Speller, Vocabulary};
 
+pub use self::answers::Answer;
 use self::course::Course;
 use self::lessons::Lessons;
 pub(super) use self::masks::masked;
 pub use self::pairs::Pair;
+use self::stages::TEACHING;
+pub use self::stages::needs_teacher;
+pub use self::teacher::Hire;
+use self::teacher::Teacher;
 use super::tokens::fit_vocabulary;
-use super::{Figures, Heritage, Recipe, Sentences, Syllabus, Trained, directions, random};
+use super::{
+    Figures, Heritage, Recipe, Sentences, Syllabus, Trained, directions, prefixed, random, under,
+};
 use crate::config::Config;
 use crate::critics::WordVectors;
 use crate::model::{Base, Example, Learner, Setup};
@@ -35,6 +43,8 @@ const REHEARSED: f64 = 0.3;
 const SENTENCES_PER_THREAD: usize = 32;
 /// How many held-out sentences of each style the report after a stage uses.
 const GLANCE: usize = 60;
+/// Starts the names of the teacher's tensors in a checkpoint.
+const TEACHER: &str = "teacher";
 
 pub struct Refine {
     config: Config,
@@ -46,6 +56,8 @@ pub struct Refine {
     courses: Vec<Course>,
     heritage: Option<Heritage>,
     learner: Learner,
+    /// Until it has given its answers.
+    teacher: Option<Teacher>,
     ranks: Ranks,
     /// The learner at 8 bits, if it has not learned since.
     generator: Option<Box<dyn Generator>>,
@@ -55,7 +67,7 @@ impl Refine {
     pub fn new(
         config: &Config,
         syllabus: Syllabus,
-        mut base: Base,
+        (mut base, hire): (Base, Option<Hire>),
         setup: Setup,
         say: &dyn Fn(&str),
     ) -> Result<Self> {
@@ -72,6 +84,10 @@ impl Refine {
         };
         let vocabulary = fit_vocabulary(&mut base, &sentences, size)?;
         sentences.hide_unspellable(&vocabulary);
+        let teacher = hire.zip(config.teacher.as_ref());
+        let teacher =
+            teacher.map(|(hire, own)| Teacher::new(hire, (own, config.seed), &sentences, &setup));
+        let teacher = teacher.transpose()?;
         let speller = Speller::new(base.pieces.clone())?;
         let vectors = WordVectors::new(&speller, &base.weights["shared.weight"]);
         let course =
@@ -100,6 +116,7 @@ impl Refine {
             courses,
             heritage,
             learner,
+            teacher,
             ranks,
             generator: None,
         })
@@ -109,7 +126,7 @@ impl Refine {
         Lessons::new(course, &self.courses[course], &self.config)
     }
 
-    /// The examples of one step. Families take part by the square root of their size.
+    /// The examples of one step.
     fn batch(&self, state: &State) -> Vec<Example> {
         let size = self.config.learn.batch * self.ranks.count();
         let mut random = random(self.config.seed, state.stage, state.done);
@@ -133,13 +150,7 @@ impl Refine {
                 )
             })
             .collect();
-        let weight = |(lessons, _): &(Lessons, _)| (lessons.sentences.count() as f64).sqrt();
-        batch.resize_with(size, || {
-            let chosen =
-                (stocks.len() > 1).then(|| stocks.choose_weighted(&mut random, weight).ok());
-            let (lessons, stock) = chosen.flatten().unwrap_or(&stocks[0]);
-            lessons.example(stock, &mut random)
-        });
+        lessons::fill(&mut batch, size, &stocks, &mut random);
         batch
     }
 
@@ -149,6 +160,7 @@ impl Refine {
                           family,
                           sentences,
                           vocabulary,
+                          ..
                       }: &Course| {
             let proposer = Proposer {
                 vocabulary,
@@ -173,8 +185,27 @@ impl Refine {
             .generator(&sound(self.learner.weights()?)?)?)
     }
 
+    /// Chooses the pairs to learn from among a teacher's answers.
+    fn study(&mut self, answers: &[Answer]) -> Result<()> {
+        let Some(teacher) = self.config.teacher.as_ref().filter(|_| !answers.is_empty()) else {
+            return Ok(());
+        };
+        for course in &mut self.courses {
+            course.taught = answers::chosen(answers, course, teacher.advice);
+        }
+        ensure!(
+            self.courses.iter().any(|course| !course.taught.is_empty()),
+            "none of the teacher's answers is a rewrite in a direction that has pairs; \
+             raise teacher.steps, or check that --answers is from a run on these styles"
+        );
+        Ok(())
+    }
+
     fn learn(&mut self, state: &mut State, rate: f32) -> Result<f32> {
         let State { stage, done, .. } = *state;
+        if self.courses.iter().all(|course| course.taught.is_empty()) {
+            self.study(&state.answers)?;
+        }
         let batch = self.batch(state);
         self.generator = None;
         let loss = self.learner.step(
@@ -221,12 +252,19 @@ impl Refine {
 impl Recipe for Refine {
     fn stages(&self) -> Vec<Stage> {
         let sentences = self.courses.iter().map(|course| course.sentences.count());
-        stages::stages(&self.config, sentences.sum())
+        let questions = self.teacher.as_ref().map(Teacher::questions);
+        stages::stages(&self.config, sentences.sum(), questions)
     }
 
     fn work(&mut self, state: &mut State, stage: &Stage, share: f32) -> Result<Figures> {
-        match stage.work {
-            Work::Learn => Ok(vec![(
+        let teacher = self.teacher.as_mut().filter(|_| stage.phase == TEACHING);
+        match (stage.work, teacher) {
+            (Work::Learn, Some(teacher)) => {
+                let loss = teacher.learn(&self.courses, &self.config, state, share)?;
+                Ok(vec![("teacher_loss", loss)])
+            }
+            (_, Some(teacher)) => teacher.answer(state).map(|()| Figures::new()),
+            (Work::Learn, None) => Ok(vec![(
                 "loss",
                 self.learn(state, share * self.config.learn.rate)?,
             )]),
@@ -235,6 +273,15 @@ impl Recipe for Refine {
     }
 
     fn end_stage(&mut self, state: &mut State, stage: &Stage) -> Result<(String, Figures)> {
+        if stage.phase == TEACHING {
+            let report = if stage.work == Work::Learn {
+                format!("{} steps", state.done)
+            } else {
+                self.teacher = None;
+                format!("rewrites of {} sentences", state.answers.len())
+            };
+            return Ok((report, Figures::new()));
+        }
         if stage.work != Work::Learn {
             pairs::keep_best(&mut state.pairs, state.stage, KEPT);
             let kept = state
@@ -254,10 +301,20 @@ impl Recipe for Refine {
     }
 
     fn tensors(&self) -> Result<Weights> {
-        self.learner.parameters.state()
+        let mut tensors = self.learner.parameters.state()?;
+        if let Some(teacher) = &self.teacher {
+            tensors.extend(prefixed(TEACHER, teacher.learner.parameters.state()?));
+        }
+        Ok(tensors)
     }
 
     fn restore(&mut self, tensors: &Weights) -> Result<()> {
+        if let Some(teacher) = &mut self.teacher {
+            teacher
+                .learner
+                .parameters
+                .restore(&under(TEACHER, tensors))?;
+        }
         self.learner.parameters.restore(tensors)
     }
 

@@ -1,0 +1,85 @@
+//! A teacher's rewrites of a sentence, and which of them the generator learns from.
+
+use rayon::prelude::*;
+use restyle_core::detect::{StyleId, keys, log_odds};
+use restyle_core::rank::Critics;
+use restyle_core::rewrite::{Route, confined};
+use restyle_core::text::{MAX_WORDS, is_conjunction, is_punctuation};
+use restyle_core::vocabulary::UNKNOWN;
+use serde::{Deserialize, Serialize};
+
+use super::course::Course;
+use crate::critics::{Paired, Words};
+use crate::recipe::pairing::is_possible;
+
+/// Log-odds for the target style beyond these earn and lose nothing more: for a sentence, and for a clause.
+const OF_SENTENCE: (f32, f32) = (-2.0, 2.0);
+const OF_CLAUSE: (f32, f32) = (-3.0, 0.0);
+
+/// Sentences are normalized words with spaces between them.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Answer {
+    pub from: String,
+    pub to: String,
+    /// The source is from `--extra`, so it may well have nothing to change.
+    pub is_extra: bool,
+    pub source: String,
+    /// Each with the teacher's log-probability.
+    pub rewrites: Vec<(String, f32)>,
+}
+
+/// How well a sentence reads as `to`: as a whole, and in its worst clause.
+fn style(critics: &Critics, words: &[String], to: StyleId) -> f32 {
+    let reads = |words: &[String], (least, most): (f32, f32)| {
+        log_odds(&critics.classifier.logits(&keys(words)), to).clamp(least, most)
+    };
+    let clauses = words.split(|word| is_punctuation(word) || is_conjunction(word));
+    let clauses = clauses.filter(|clause| !clause.is_empty());
+    reads(words, OF_SENTENCE)
+        + clauses
+            .map(|clause| reads(clause, OF_CLAUSE))
+            .fold(0.0, f32::min)
+}
+
+impl Answer {
+    /// The source with its best rewrite, if the generator could write any.
+    fn pair(&self, course: &Course, route: Route, advice: f32) -> Option<[Words; 2]> {
+        let words = |text: &str| -> Words { text.split_whitespace().map(String::from).collect() };
+        let source =
+            Some(words(&self.source)).filter(|words| (1..=MAX_WORDS).contains(&words.len()))?;
+        let advice = if self.is_extra { 0.0 } else { advice };
+        let scored = self.rewrites.iter().filter_map(|(rewrite, log_prob)| {
+            let pair = Some([source.clone(), words(rewrite)]).filter(is_possible)?;
+            let target = confined(&source, &pair[1], route.tidies);
+            Some((
+                log_prob + advice * style(&course.family.critics, &target, route.to),
+                target,
+            ))
+        });
+        let (_, target) = scored.max_by(|a, b| a.0.total_cmp(&b.0))?;
+        let is_spelled = |words: &Words| !course.vocabulary.target(words).contains(&UNKNOWN);
+        Some([source, target]).filter(|pair| pair.iter().all(is_spelled))
+    }
+}
+
+/// The pairs that `answers` give each direction of a course, where they give any.
+pub fn chosen(answers: &[Answer], course: &Course, advice: f32) -> Vec<Paired> {
+    let styles = &course.sentences.styles;
+    let of_route = |&route: &Route| {
+        let own = answers
+            .par_iter()
+            .filter(|answer| answer.from == styles[route.from] && answer.to == styles[route.to]);
+        Paired {
+            from: route.from,
+            to: route.to,
+            rows: own
+                .filter_map(|answer| answer.pair(course, route, advice))
+                .collect(),
+        }
+    };
+    let paired = course.family.routes.iter().filter(|route| route.paired);
+    paired
+        .map(of_route)
+        .filter(|pairs| !pairs.rows.is_empty())
+        .collect()
+}
