@@ -1,8 +1,8 @@
-"""Writes the pairs that the shipped packs learn from.
+"""Writes the pairs that the shipped packs learn from, and more text for their teachers.
 
     python3 data/prepare.py CORPORA OUT
 
-CORPORA holds the folders yelp, paradetox, formality and bible. Only their training splits are read.
+CORPORA holds the folders yelp, amazon, reframing, paradetox, formality and bible. Only their training splits are read.
 """
 
 import random
@@ -12,6 +12,7 @@ from pathlib import Path
 
 import detox
 import edits
+import extra
 import insults
 import roughen
 import verses
@@ -84,6 +85,8 @@ def main(corpora: Path, out: Path) -> None:
     for styles, pairs in tables.items():
         table = "".join(f"{source}\t{target}\n" for source, target in [styles, *pairs])
         (out / f"{styles[1]}.tsv").write_text(table, encoding="utf-8")
+    for style, text in extra.texts(train, chance).items():
+        (out / f"{style}.txt").write_text("".join(f"{line}\n" for line in text), encoding="utf-8")
 
 
 if __name__ == "__main__":
