@@ -18,7 +18,7 @@ pub struct Cli {
 #[derive(Subcommand)]
 enum Command {
     /// Learn a pack from piles of text
-    Train(commands::train::Args),
+    Train(Box<commands::train::Args>),
     /// Rewrite a file or standard input in another style
     Transfer(commands::transfer::Args),
     /// Show each sentence's style, and the words that carry it
@@ -42,7 +42,7 @@ enum Command {
 impl Command {
     fn run(self) -> anyhow::Result<ExitCode> {
         match self {
-            Self::Train(args) => commands::train::run(args),
+            Self::Train(args) => commands::train::run(*args),
             Self::Transfer(args) => commands::transfer::run(args),
             Self::Detect(args) => commands::detect::run(args),
             Self::Eval(args) => commands::eval::run(*args),
