@@ -15,6 +15,8 @@ use crate::recipe::pairing::is_possible;
 /// Log-odds for the target style beyond these earn and lose nothing more: for a sentence, and for a clause.
 const OF_SENTENCE: (f32, f32) = (-2.0, 2.0);
 const OF_CLAUSE: (f32, f32) = (-3.0, 0.0);
+/// Where the classifier advises, a rewrite with less style than this is half done, and is not learned.
+const WHOLE: f32 = 0.5;
 
 /// Sentences are normalized words with spaces between them.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -42,7 +44,7 @@ fn style(critics: &Critics, words: &[String], to: StyleId) -> f32 {
 }
 
 impl Answer {
-    /// The source with its best rewrite, if the generator could write any.
+    /// The source with its best rewrite, if that is worth learning.
     fn pair(&self, course: &Course, route: Route, advice: f32) -> Option<[Words; 2]> {
         let words = |text: &str| -> Words { text.split_whitespace().map(String::from).collect() };
         let source =
@@ -51,12 +53,13 @@ impl Answer {
         let scored = self.rewrites.iter().filter_map(|(rewrite, log_prob)| {
             let pair = Some([source.clone(), words(rewrite)]).filter(is_possible)?;
             let target = confined(&source, &pair[1], route.tidies);
-            Some((
-                log_prob + advice * style(&course.family.critics, &target, route.to),
-                target,
-            ))
+            let style = style(&course.family.critics, &target, route.to);
+            Some((log_prob + advice * style, style, target))
         });
-        let (_, target) = scored.max_by(|a, b| a.0.total_cmp(&b.0))?;
+        let (_, style, target) = scored.max_by(|a, b| a.0.total_cmp(&b.0))?;
+        if advice > 0.0 && style < WHOLE && target != source {
+            return None;
+        }
         let is_spelled = |words: &Words| !course.vocabulary.target(words).contains(&UNKNOWN);
         Some([source, target]).filter(|pair| pair.iter().all(is_spelled))
     }
