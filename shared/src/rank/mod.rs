@@ -1,5 +1,6 @@
 //! Judges candidate rewrites by style, content kept and fluency. Training and serving share it.
 
+mod clauses;
 mod content;
 mod fluency;
 mod judge;
@@ -8,11 +9,13 @@ mod style;
 mod unmarked;
 mod weights;
 
+pub use clauses::WHOLE;
 pub use fluency::{LanguageModel, NATS_PER_UNIT};
 pub use judge::{Candidate, Judge};
 pub use misfits::{Misfits, subjects};
 pub use style::Active;
 pub use unmarked::Unmarked;
+pub(crate) use weights::is_zero;
 pub use weights::{PairedWeights, RankWeights};
 
 use crate::Error;

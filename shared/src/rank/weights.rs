@@ -55,6 +55,9 @@ impl Default for RankWeights {
 pub struct PairedWeights {
     /// The share of the critics' gains that counts, in a sentence that surely needs changing.
     pub gains: f32,
+    /// Gained in such a sentence for each nat of wholeness. Above 0 it also widens the search.
+    #[serde(skip_serializing_if = "is_zero")]
+    pub clauses: f32,
     /// The share of the critics' costs that counts.
     pub costs: f32,
     /// Lost for each nat by which the sentence reads as the target style already.
@@ -63,6 +66,10 @@ pub struct PairedWeights {
     pub accept: f32,
     /// The log-odds for the target style below which even a sentence without markers is tried.
     pub gate: f32,
+}
+
+pub(crate) fn is_zero(weight: &f32) -> bool {
+    *weight == 0.0
 }
 
 impl PairedWeights {
@@ -76,6 +83,7 @@ impl Default for PairedWeights {
     fn default() -> Self {
         Self {
             gains: 0.5,
+            clauses: 0.0,
             costs: 0.3,
             restraint: 1.0,
             accept: 0.0,

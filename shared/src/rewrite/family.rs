@@ -9,7 +9,7 @@ use super::MAX_STYLES;
 use crate::Error;
 use crate::detect::{Key, StyleId, probabilities};
 use crate::pack::{FAMILIES, Reader, Writer};
-use crate::rank::{Critics, PairedWeights};
+use crate::rank::{Critics, PairedWeights, is_zero};
 
 /// A direction within a family.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -52,6 +52,9 @@ struct Stored {
     styles: Vec<StyleId>,
     routes: Vec<Route>,
     weights: PairedWeights,
+    /// It stands apart from the other weights, among which earlier releases refuse an unknown one.
+    #[serde(default, skip_serializing_if = "is_zero")]
+    clauses: f32,
 }
 
 fn part_name(index: usize) -> String {
@@ -111,7 +114,11 @@ impl Family {
         let stored = families.iter().map(|family| Stored {
             styles: family.styles.clone(),
             routes: family.routes.clone(),
-            weights: family.weights.clone(),
+            weights: PairedWeights {
+                clauses: 0.0,
+                ..family.weights.clone()
+            },
+            clauses: family.weights.clauses,
         });
         pack.json(FAMILIES, "routes", &stored.collect::<Vec<_>>());
         for (index, family) in families.iter().enumerate() {
@@ -142,7 +149,10 @@ impl Family {
                 critics: Critics::read(&Reader::open(&parts)?, stored.styles.len())?,
                 styles: stored.styles,
                 routes: stored.routes,
-                weights: stored.weights,
+                weights: PairedWeights {
+                    clauses: stored.clauses,
+                    ..stored.weights
+                },
             })
         };
         stored.into_iter().enumerate().map(read).collect()

@@ -5,11 +5,13 @@ use super::proposer::BEAM_WIDTH;
 use super::{Proposer, Ranked, swap_candidates};
 use crate::detect::{Key, ramp};
 use crate::generator::{Hypothesis, Reading, limit};
-use crate::rank::{Judge, PairedWeights};
+use crate::rank::{Judge, PairedWeights, WHOLE};
 use crate::text::{Hunk, align, is_placeholder, is_punctuation, is_terminal, with_hunks};
 
 /// A first answer with this log-probability ends the search, if it leaves nothing to change.
 const SURE: f32 = -1.5;
+/// A rewrite that turns every clause is often not among the likeliest few.
+const WIDE_BEAM: usize = 8;
 /// The need from which the critics' gains count at all, and in full.
 const NEEDED: (f32, f32) = (0.1, 0.45);
 
@@ -120,9 +122,10 @@ impl Search<'_> {
             let targets = [judge.source, &candidate.words].map(|words| vocabulary.target(words));
             let log_probs = self.reading.score(&targets);
             let log_prob = log_probs[1].max(least);
-            let gains = candidate.score + candidate.cost;
-            candidate.score = log_prob - log_probs[0]
-                + self.weights.gains * ramp(self.need, NEEDED.0, NEEDED.1) * gains
+            let wholeness = |words: &[String]| judge.critics.wholeness(words, judge.to);
+            let gains = self.weights.gains * (candidate.score + candidate.cost)
+                + self.weights.clauses * (wholeness(&candidate.words) - wholeness(judge.source));
+            candidate.score = log_prob - log_probs[0] + ramp(self.need, NEEDED.0, NEEDED.1) * gains
                 - self.weights.costs * candidate.cost
                 - self.weights.held_back(judge.log_odds());
             self.ranked.push(Ranked {
@@ -160,12 +163,18 @@ impl Proposer<'_> {
         let first = search.reading.greedy(&source[1..], limit(source.len()));
         let is_sure = first.log_prob > SURE;
         search.add(search.answers(&[first]));
+        let minds_clauses = weights.clauses > 0.0;
+        let width = if minds_clauses { WIDE_BEAM } else { BEAM_WIDTH };
         let is_done = match search.ranked.first() {
-            Some(best) => best.candidate.is_whole(),
+            Some(Ranked { candidate, .. }) => {
+                candidate.is_whole()
+                    && (!minds_clauses
+                        || judge.critics.wholeness(&candidate.words, judge.to) > WHOLE)
+            }
             None => search.need <= NEEDED.0,
         };
         if !(is_sure && is_done) {
-            let beam = search.reading.beam(BEAM_WIDTH, limit(source.len()));
+            let beam = search.reading.beam(width, limit(source.len()));
             search.add(search.answers(&beam));
             search.add(swapped(judge));
             search.finish_best();

@@ -1,8 +1,13 @@
 //! Pairs, chosen directions, and styles added to a pack.
 
+use std::collections::BTreeSet;
+
 use restyle_core::Pack;
+use restyle_core::pack::Reader;
+use restyle_core::rewrite::{Guide, Parts};
 use restyle_core::text::corpus_words;
 
+use super::teacher;
 use super::toy::{self, LEARNING, read, train, write_config};
 use crate::support::{Finish, Scratch};
 
@@ -63,6 +68,34 @@ fn pairs_teach_a_deletion_and_capitals_in_the_one_direction_offered() {
         .restyle("transfer --pack run/model.restyle --to chatty")
         .finish()
         .fails_with(1, &["\"chatty\"", "choose one of: curt"]);
+}
+
+#[test]
+fn a_pack_keeps_its_weight_for_clauses_where_earlier_releases_pass_over_it() {
+    let scratch = teacher::folder();
+    write_config(
+        &scratch,
+        "clauses.toml",
+        &format!("{}[paired]\nclauses = 1.5\n", toy::SHORT_STEPS),
+    );
+    train(
+        &scratch,
+        &format!("{} --config clauses.toml --out run", teacher::PAIRS),
+    )
+    .finish()
+    .success();
+    let bytes = read(&scratch, "run/model.restyle");
+    let reader = Reader::open(&bytes).unwrap();
+    let stored: serde_json::Value = reader.json("families", "routes").unwrap();
+    let names = stored[0]["weights"].as_object().unwrap().keys();
+    assert!(
+        names.map(String::as_str).collect::<BTreeSet<_>>()
+            == ["accept", "costs", "gains", "gate", "restraint"].into()
+    );
+    let Guide::Ranked(families) = Parts::read(&reader).unwrap().guide else {
+        panic!("refine ranks");
+    };
+    assert_eq!(families[0].weights.clauses, 1.5);
 }
 
 #[test]

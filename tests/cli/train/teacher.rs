@@ -1,7 +1,7 @@
 //! A teacher that learns from a few pairs, and rewrites the piles for the generator.
 
 use restyle_core::Pack;
-use serde_json::Value;
+use serde_json::{Value, json};
 
 use super::toy::{self, read, train, write_config};
 use crate::support::{Finish, Scratch};
@@ -82,6 +82,36 @@ fn the_generator_learns_from_a_teachers_answers_and_the_same_from_their_file() {
     .finish()
     .success();
     assert!(read(&scratch, "again/model.restyle") == read(&scratch, "run/model.restyle"));
+}
+
+#[test]
+fn with_advice_a_likelier_rewrite_that_is_half_done_is_not_learned() {
+    let scratch = folder();
+    let pile = String::from_utf8(read(&scratch, "negative.txt")).unwrap();
+    let answer = |line: &str| {
+        let source = line.replace('.', " .");
+        let rewrites = [
+            (source.replace(" the ", " a "), -0.5),
+            (turned(&source), -1.5),
+        ];
+        let answer = json!({"from": "negative", "to": "positive", "is_extra": false, "source": source, "rewrites": rewrites});
+        format!("{answer}\n")
+    };
+    scratch.write("given.jsonl", pile.lines().map(answer).collect::<String>());
+    let accuracy = |advice: u8| {
+        write_config(
+            &scratch,
+            "advised.toml",
+            &format!("{STEPS}{}advice = {advice}\n", teacher(1)),
+        );
+        let flags =
+            format!("{PAIRS} --config advised.toml --answers given.jsonl --out run{advice}");
+        train(&scratch, &flags).finish().success();
+        let pack = Pack::from_bytes(&read(&scratch, &format!("run{advice}/model.restyle")));
+        pack.unwrap().card().dev_scores["generator_accuracy"]
+    };
+    assert!(accuracy(0) < 10.0);
+    assert!(accuracy(1) > 90.0);
 }
 
 #[test]

@@ -339,6 +339,7 @@ impl Config {
             .flat_map(|paired| {
                 [
                     paired.gains,
+                    paired.clauses,
                     paired.costs,
                     paired.restraint,
                     paired.accept,

@@ -4,7 +4,7 @@ use rand::seq::IndexedRandom;
 use rand::{Rng, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 use restyle_core::detect::{EDGE, Key, keys, log_odds};
-use restyle_core::rank::{Critics, Judge};
+use restyle_core::rank::{Critics, Judge, WHOLE};
 use restyle_core::rewrite::masks::{carriers, hide};
 use restyle_core::rewrite::swap_candidates;
 use restyle_core::text::corpus_words;
@@ -304,4 +304,19 @@ fn a_regular_style_gets_one_answer_for_several_words_and_rare_words_by_their_end
         best_swap(&critics, "the nurse kicks today", 0),
         "the nurse kicketh today"
     );
+}
+
+#[test]
+fn a_clause_left_in_the_old_style_costs_wholeness_however_strong_the_rest() {
+    let critics = opinions();
+    let wholeness = |line: &str| critics.wholeness(&corpus_words(line), 1);
+    let half_done = "the nurse was very kind, quick and careful, but very rude.";
+    assert!(
+        log_odds(
+            &critics.classifier.logits(&keys(&corpus_words(half_done))),
+            1
+        ) > 2.0
+    );
+    assert!(wholeness(half_done) < WHOLE);
+    assert!(wholeness(&half_done.replace("rude", "kind")) > WHOLE);
 }

@@ -1,22 +1,15 @@
 //! A teacher's rewrites of a sentence, and which of them the generator learns from.
 
 use rayon::prelude::*;
-use restyle_core::detect::{StyleId, keys, log_odds};
-use restyle_core::rank::Critics;
+use restyle_core::rank::WHOLE;
 use restyle_core::rewrite::{Route, confined};
-use restyle_core::text::{MAX_WORDS, is_conjunction, is_punctuation};
+use restyle_core::text::MAX_WORDS;
 use restyle_core::vocabulary::UNKNOWN;
 use serde::{Deserialize, Serialize};
 
 use super::course::Course;
 use crate::critics::{Paired, Words};
 use crate::recipe::pairing::is_possible;
-
-/// Log-odds for the target style beyond these earn and lose nothing more: for a sentence, and for a clause.
-const OF_SENTENCE: (f32, f32) = (-2.0, 2.0);
-const OF_CLAUSE: (f32, f32) = (-3.0, 0.0);
-/// Where the classifier advises, a rewrite with less style than this is half done, and is not learned.
-const WHOLE: f32 = 0.5;
 
 /// Sentences are normalized words with spaces between them.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -30,19 +23,6 @@ pub struct Answer {
     pub rewrites: Vec<(String, f32)>,
 }
 
-/// How well a sentence reads as `to`: as a whole, and in its worst clause.
-fn style(critics: &Critics, words: &[String], to: StyleId) -> f32 {
-    let reads = |words: &[String], (least, most): (f32, f32)| {
-        log_odds(&critics.classifier.logits(&keys(words)), to).clamp(least, most)
-    };
-    let clauses = words.split(|word| is_punctuation(word) || is_conjunction(word));
-    let clauses = clauses.filter(|clause| !clause.is_empty());
-    reads(words, OF_SENTENCE)
-        + clauses
-            .map(|clause| reads(clause, OF_CLAUSE))
-            .fold(0.0, f32::min)
-}
-
 impl Answer {
     /// The source with its best rewrite, if that is worth learning.
     fn pair(&self, course: &Course, route: Route, advice: f32) -> Option<[Words; 2]> {
@@ -53,7 +33,7 @@ impl Answer {
         let scored = self.rewrites.iter().filter_map(|(rewrite, log_prob)| {
             let pair = Some([source.clone(), words(rewrite)]).filter(is_possible)?;
             let target = confined(&source, &pair[1], route.tidies);
-            let style = style(&course.family.critics, &target, route.to);
+            let style = course.family.critics.wholeness(&target, route.to);
             Some((log_prob + advice * style, style, target))
         });
         let (_, style, target) = scored.max_by(|a, b| a.0.total_cmp(&b.0))?;
