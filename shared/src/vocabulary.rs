@@ -177,6 +177,10 @@ impl Vocabulary {
         Some(words)
     }
 
+    pub fn is_one_token(&self, word: &str) -> bool {
+        self.reserved.contains_key(word) || self.speller.spell(word).len() == 1
+    }
+
     /// Whether the generator could write `word` back exactly.
     pub fn can_spell(&self, word: &str) -> bool {
         self.words(&self.target(&[word]))

@@ -50,6 +50,15 @@ impl Candidate {
     }
 }
 
+/// How often a word or a run of words is said twice in a row.
+fn stutters(words: &[String]) -> usize {
+    let of_length = |length| {
+        let runs = words.windows(2 * length);
+        runs.filter(|run| run[..length] == run[length..]).count()
+    };
+    (1..=words.len() / 2).map(of_length).sum()
+}
+
 /// One sentence, read for one target style.
 pub struct Judge<'a> {
     pub critics: &'a Critics,
@@ -168,8 +177,6 @@ impl<'a> Judge<'a> {
             classifier,
             ..
         } = self.critics;
-        let stutters =
-            |words: &[String]| words.windows(2).filter(|pair| pair[0] == pair[1]).count();
         if hunks.is_empty()
             || words.iter().all(|word| is_punctuation(word))
             || stutters(&words) > stutters(self.source)

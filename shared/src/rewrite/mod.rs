@@ -9,6 +9,7 @@ mod pack;
 mod paired;
 mod proposer;
 mod rewriter;
+mod slips;
 mod swaps;
 mod unranked;
 
@@ -19,5 +20,6 @@ pub use pack::{MAX_STYLES, Pack, Parts};
 pub use paired::confined;
 pub use proposer::{Proposer, Ranked};
 pub use rewriter::Rewriter;
+pub use slips::without_slips;
 pub use swaps::swap_candidates;
 pub use unranked::{Input, Unranked, generator_index};

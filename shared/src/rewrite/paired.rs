@@ -2,8 +2,9 @@
 //! change any word, and it leads. The critics advise, the more so the surer they are that a change is needed.
 
 use super::proposer::BEAM_WIDTH;
+use super::slips::{is_content, without_slips};
 use super::{Proposer, Ranked, swap_candidates};
-use crate::detect::{Key, ramp};
+use crate::detect::ramp;
 use crate::generator::{Hypothesis, Reading, limit};
 use crate::rank::{Judge, PairedWeights, WHOLE};
 use crate::text::{Hunk, align, is_placeholder, is_punctuation, is_terminal, with_hunks};
@@ -14,6 +15,9 @@ const SURE: f32 = -1.5;
 const WIDE_BEAM: usize = 8;
 /// The need from which the critics' gains count at all, and in full.
 const NEEDED: (f32, f32) = (0.1, 0.45);
+/// The same for the generator's doubt of a plain copy, in nats, where clauses count.
+/// The classifier takes any "not" for a complaint, and would then outvote a generator that knows better.
+const DOUBTED: (f32, f32) = (0.1, 1.0);
 
 /// Whether the place before the word at `index` lies within quotation marks. A lone mark opens a quotation, unless it ends the sentence.
 fn is_quoted(source: &[String], index: usize) -> bool {
@@ -55,15 +59,7 @@ pub fn confined(source: &[String], words: &[String], tidies: bool) -> Vec<String
 
 /// `words` without the changes that lose a word of content for no reason that the critics know.
 fn faithful(judge: &Judge, words: &[String]) -> Vec<String> {
-    let may_go = |place: usize| {
-        let word = &judge.source[place];
-        is_punctuation(word)
-            || judge.critics.lexicon.is_function_word(Key::word(word))
-            || judge
-                .markers
-                .iter()
-                .any(|marker| marker.found.words.contains(&place))
-    };
+    let may_go = |place| !is_content(judge, place);
     with_hunks(judge.source, words, |hunk| {
         hunk.source.is_empty() || hunk.source.clone().any(may_go)
     })
@@ -89,8 +85,10 @@ struct Search<'a> {
 impl Search<'_> {
     fn answers(&self, hypotheses: &[Hypothesis]) -> Vec<(Vec<String>, f32)> {
         let answer = |hypothesis: &Hypothesis| {
-            let words = self.proposer.vocabulary.words(&hypothesis.tokens)?;
+            let vocabulary = self.proposer.vocabulary;
+            let words = vocabulary.words(&hypothesis.tokens)?;
             let kept = confined(self.judge.source, &words, self.tidies);
+            let kept = without_slips(self.judge, vocabulary, &kept);
             let is_mostly_kept = align(&kept, &words).iter().all(|hunk| {
                 let mut undone = kept[hunk.source.clone()]
                     .iter()
@@ -106,6 +104,15 @@ impl Search<'_> {
             Some([(kept, least), (sparing, f32::NEG_INFINITY)])
         };
         hypotheses.iter().filter_map(answer).flatten().collect()
+    }
+
+    /// How far the critics count, given the log-probability of a plain copy.
+    fn share_of_gains(&self, copy: f32) -> f32 {
+        let needed = ramp(self.need, NEEDED.0, NEEDED.1);
+        match self.weights.clauses > 0.0 {
+            true => needed * ramp(-copy, DOUBTED.0, DOUBTED.1),
+            false => needed,
+        }
     }
 
     /// Ranks the new ones among `sentences`. Each has the least log-probability that it is known to have.
@@ -125,7 +132,7 @@ impl Search<'_> {
             let wholeness = |words: &[String]| judge.critics.wholeness(words, judge.to);
             let gains = self.weights.gains * (candidate.score + candidate.cost)
                 + self.weights.clauses * (wholeness(&candidate.words) - wholeness(judge.source));
-            candidate.score = log_prob - log_probs[0] + ramp(self.need, NEEDED.0, NEEDED.1) * gains
+            candidate.score = log_prob - log_probs[0] + self.share_of_gains(log_probs[0]) * gains
                 - self.weights.costs * candidate.cost
                 - self.weights.held_back(judge.log_odds());
             self.ranked.push(Ranked {

@@ -6,9 +6,9 @@ use rand_chacha::ChaCha8Rng;
 use restyle_core::detect::{EDGE, Key, keys, log_odds};
 use restyle_core::rank::{Critics, Judge, WHOLE};
 use restyle_core::rewrite::masks::{carriers, hide};
-use restyle_core::rewrite::swap_candidates;
+use restyle_core::rewrite::{swap_candidates, without_slips};
 use restyle_core::text::corpus_words;
-use restyle_core::vocabulary::MASK;
+use restyle_core::vocabulary::{MASK, RESERVED, Vocabulary};
 
 use super::{Aids, Words, count_words, fit};
 
@@ -319,4 +319,51 @@ fn a_clause_left_in_the_old_style_costs_wholeness_however_strong_the_rest() {
     );
     assert!(wholeness(half_done) < WHOLE);
     assert!(wholeness(&half_done.replace("rude", "kind")) > WHOLE);
+}
+
+#[test]
+fn a_rewrite_may_repeat_no_run_of_words_that_the_sentence_says_once() {
+    let critics = opinions();
+    let is_scored = |source: &str, rewrite: &str| {
+        let source = corpus_words(source);
+        let judge = Judge::new(&critics, &source, 1);
+        judge.score(corpus_words(rewrite)).is_some()
+    };
+    let source = "the nurse was rude at noon";
+    assert!(is_scored(source, "the nurse was kind at noon"));
+    assert!(!is_scored(source, "the nurse was kind kind at noon"));
+    assert!(!is_scored(source, "the nurse was kind at noon at noon"));
+    assert!(is_scored("he was so so rude", "he was so so kind"));
+}
+
+#[test]
+fn made_up_words_and_skipped_content_are_taken_back_and_other_changes_stay() {
+    let critics = opinions();
+    let named = ["<pad>", "</s>", "<unk>", "▁", "▁sweet"].into_iter();
+    let pieces = named.chain(RESERVED).map(String::from);
+    let pieces = pieces.chain(('a'..='z').map(String::from));
+    let vocabulary = Vocabulary::new(pieces.map(|piece| (piece, -1.0)).collect(), &[]).unwrap();
+    let source = corpus_words("the rude nurse gathers old brass harbour lamps today");
+    let judge = Judge::new(&critics, &source, 1);
+    for (answer, expected) in [
+        (
+            "the kind nurse gothers old brass harbour lamps today",
+            "the kind nurse gathers old brass harbour lamps today",
+        ),
+        (
+            "the sweet nurse gathereth old brass harbour lamps today",
+            "the sweet nurse gathereth old brass harbour lamps today",
+        ),
+        (
+            "the kind nurse gathers today",
+            "the kind nurse gathers old brass harbour lamps today",
+        ),
+        (
+            "the kind nurse gathers lamps today",
+            "the kind nurse gathers lamps today",
+        ),
+    ] {
+        let kept = without_slips(&judge, &vocabulary, &corpus_words(answer));
+        assert_eq!(kept.join(" "), expected);
+    }
 }

@@ -1,0 +1,79 @@
+//! Slips of a small generator on words that are new to it: it misspells one that it copies, or loses its place and skips some.
+
+use crate::detect::Key;
+use crate::rank::Judge;
+use crate::text::{Hunk, is_punctuation, with_hunks};
+use crate::vocabulary::Vocabulary;
+
+/// A change that says this many words of content fewer has skipped them.
+const SKIPPED: usize = 4;
+/// The most letters that an ending adds or takes away.
+const ENDING: usize = 3;
+
+/// Whether one word is the other with a prefix or another ending.
+fn are_kin(new: &str, old: &str) -> bool {
+    let letters = |word: &str| word.chars().count();
+    let shared = new.chars().zip(old.chars()).take_while(|(a, b)| a == b);
+    let stem = letters(new).max(letters(old)).saturating_sub(ENDING);
+    shared.count() >= stem.max(ENDING) || letters(old) > ENDING && new.ends_with(old)
+}
+
+/// Whether the hunk writes a word that the piles, the vocabulary and the sentence know nothing of.
+fn makes_up(judge: &Judge, vocabulary: &Vocabulary, hunk: &Hunk, words: &[String]) -> bool {
+    let is_known = |word: &String| {
+        let mut replaced = judge.source[hunk.source.clone()].iter();
+        judge.critics.lexicon.count(Key::word(word)) > 0
+            || judge.source.contains(word)
+            || replaced.any(|old| are_kin(word, old))
+            || vocabulary.is_one_token(word)
+    };
+    !words[hunk.target.clone()].iter().all(is_known)
+}
+
+fn is_grammar(judge: &Judge, word: &str) -> bool {
+    is_punctuation(word) || judge.critics.lexicon.is_function_word(Key::word(word))
+}
+
+/// Whether the sentence's word at `place` is neither grammar nor part of a marker.
+pub(super) fn is_content(judge: &Judge, place: usize) -> bool {
+    let mut markers = judge.markers.iter();
+    !is_grammar(judge, &judge.source[place])
+        && !markers.any(|marker| marker.found.words.contains(&place))
+}
+
+fn skips(judge: &Judge, hunk: &Hunk, words: &[String]) -> bool {
+    let lost = hunk.source.clone().filter(|&at| is_content(judge, at));
+    let added = words[hunk.target.clone()].iter();
+    lost.count() >= SKIPPED + added.filter(|word| !is_grammar(judge, word)).count()
+}
+
+/// `words` without the changes to the judge's sentence that are slips.
+pub fn without_slips(judge: &Judge, vocabulary: &Vocabulary, words: &[String]) -> Vec<String> {
+    with_hunks(judge.source, words, |hunk| {
+        !makes_up(judge, vocabulary, hunk, words) && !skips(judge, hunk, words)
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn kin_differ_by_an_ending_or_a_prefix() {
+        for (new, old) in [
+            ("compoundeth", "compounds"),
+            ("compounds", "compoundeth"),
+            ("uninspiring", "inspiring"),
+        ] {
+            assert!(are_kin(new, old), "{new}");
+        }
+        for (new, old) in [
+            ("gother", "gather"),
+            ("comcome", "committing"),
+            ("dooooomed", "dooooooooomed"),
+            ("dysfit", "it"),
+        ] {
+            assert!(!are_kin(new, old), "{new}");
+        }
+    }
+}
