@@ -14,6 +14,7 @@ import detox
 import edits
 import extra
 import insults
+import opposites
 import roughen
 import verses
 from verses import Pair
@@ -21,6 +22,8 @@ from verses import Pair
 OWN = Path(__file__).parent / "pairs"
 # The project's own pairs are cleaner than a corpus's and nearer to what users type, so they count this many times.
 OWN_WEIGHT = 3
+# Enough to use each entry of the table of opposites about a dozen times.
+COMPOSED = 7000
 
 
 def lines(path: Path) -> list[str]:
@@ -74,9 +77,13 @@ def main(corpora: Path, out: Path) -> None:
     brightened, darkened = (
         edits.pairs(OWN / f"yelp-{style}.edits", train("yelp", style)) for style in ("negative", "positive")
     )
+    lookalikes = lines(OWN / "neutral-lookalikes.txt")
+    composed = opposites.pairs(opposites.read(OWN / "opposites.txt"), neutral + lookalikes, COMPOSED, random.Random(0))
+    news = opposites.without_opinion(formal, opinions + composed + 2 * [(line, line) for line in lookalikes])
+    plain = [(line, line) for line in news + OWN_WEIGHT * lookalikes]
     tables = {
-        ("negative", "positive"): brightened + backward(darkened) + opinions,
-        ("positive", "negative"): darkened + [pair[::-1] for pair in opinions],
+        ("negative", "positive"): brightened + backward(darkened) + opinions + composed + plain,
+        ("positive", "negative"): darkened + [pair[::-1] for pair in opinions + composed[::2] + plain[::3]],
         ("toxic", "civil"): detoxified + OWN_WEIGHT * civilized + varied + unchanged,
         ("informal", "formal"): roughened + OWN_WEIGHT * (formalized + formal_enough),
         ("modern", "archaic"): scripture + OWN_WEIGHT * own("archaic"),

@@ -9,6 +9,7 @@ mod corpora;
 mod detect;
 mod eval;
 mod exchange;
+mod sentiment;
 mod site;
 mod survey;
 mod train;
