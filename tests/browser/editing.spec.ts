@@ -59,8 +59,11 @@ test("accepts, rejects and undoes, one suggestion or all", async ({ editor, page
   await editor.button("Undo").click();
   await editor.button("Redo").click();
   await expect(editor.text).toHaveValue(transfer(text));
-  await editor.button("Undo").click();
+});
 
+test("offers other wordings where the pack is unsure, and accepts the chosen one", async ({ editor, page }) => {
+  await editor.open();
+  await editor.write("The bread was awful, but the coffee was worse.");
   const best = await editor.result();
   await page.getByRole("group", { name: "Wordings" }).getByRole("button", { pressed: false }).first().click();
   const chosen = await editor.result();
