@@ -55,7 +55,7 @@ impl Lexicon {
     }
 
     pub fn read(pack: &Reader, styles: usize) -> Result<Lexicon, Error> {
-        Lexicon::new(pack.json("lexicon", "word-counts")?, styles)
+        Lexicon::new(pack.compact_json("lexicon", "word-counts")?, styles)
     }
 
     pub fn entries(&self) -> &[WordEntry] {

@@ -81,4 +81,14 @@ impl<'a> Reader<'a> {
         serde_json::from_slice(self.bytes(name, kind)?)
             .map_err(|error| Error::Damaged(format!("its {name} is unreadable: {error}")))
     }
+
+    /// As [`Reader::json`], for a part with many small lists. Parsing leaves spare room in each, and a copy has none.
+    pub fn compact_json<T: DeserializeOwned + Clone>(
+        &self,
+        name: &str,
+        kind: &str,
+    ) -> Result<T, Error> {
+        let parsed: T = self.json(name, kind)?;
+        Ok(parsed.clone())
+    }
 }

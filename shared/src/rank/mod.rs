@@ -68,7 +68,7 @@ impl Critics {
                 .kind("detector")
                 .map(|_| Detector::read(pack, styles))
                 .transpose()?,
-            markers: Markers::new(pack.json("markers", "swaps")?, styles)?,
+            markers: Markers::new(pack.compact_json("markers", "swaps")?, styles)?,
             classifier: Classifier::read(pack, styles)?,
             language: LanguageModel(table("language", "trigram-backoff", 2 * styles)?),
             misfits: Misfits(table("misfits", "marker-noun", 1)?),
