@@ -35,6 +35,10 @@ def own(prefix: str) -> list[Pair]:
     return [(source, target) for source, target in rows]
 
 
+def staying(sentences: list[str]) -> list[Pair]:
+    return [(sentence, sentence) for sentence in sentences]
+
+
 def is_polished(sentence: str) -> bool:
     """Whether it is one short sentence with no contraction, quotation or aside."""
     is_plain = re.fullmatch(r"[A-Z]([\w ,-]|'s )+[.?]", sentence) and not only_looks_casual(sentence)
@@ -58,7 +62,8 @@ def main(corpora: Path, out: Path) -> None:
 
     chance = random.Random(0)
     neutral = lines(OWN / "neutral.txt")
-    unchanged = [(line, line) for line in neutral]
+    lookalikes = lines(OWN / "neutral-lookalikes.txt")
+    unchanged = staying(neutral)
     toxic = train("paradetox", "toxic")
     civilized = own("civil") + edits.pairs(OWN / "paradetox-toxic.edits", toxic)
     detoxified = detox.pairs(list(zip(toxic, train("paradetox", "neutral"), strict=True)), civilized)
@@ -69,18 +74,19 @@ def main(corpora: Path, out: Path) -> None:
         + edits.pairs(OWN / "formality-informal.edits", train("formality", "informal"))
         + edits.pairs(OWN / "paradetox-neutral.edits", train("paradetox", "neutral"))
     )
-    polished = list(filter(is_polished, formal + neutral + [rewrite for _, rewrite in formalized]))
-    roughened = roughen.pairs(2 * polished, formal, chance)
-    formal_enough = [(line, line) for line in formal if only_looks_casual(line)]
+    everyday = lookalikes + [line for pair in own("sentiment") for line in pair] + [line for line, _ in own("archaic")]
+    careful = [rewrite for _, rewrite in formalized] + [line for line in everyday if not roughen.has_casual_word(line)]
+    polished = list(dict.fromkeys(filter(is_polished, formal + neutral + careful)))
+    roughened = roughen.pairs(polished, formal, chance)
+    formal_enough = staying(list(filter(only_looks_casual, formal)))
     scripture = verses.pairs(train("bible", "web"), train("bible", "kjv"))
     opinions = own("sentiment") + unchanged
     brightened, darkened = (
         edits.pairs(OWN / f"yelp-{style}.edits", train("yelp", style)) for style in ("negative", "positive")
     )
-    lookalikes = lines(OWN / "neutral-lookalikes.txt")
     composed = opposites.pairs(opposites.read(OWN / "opposites.txt"), neutral + lookalikes, COMPOSED, random.Random(0))
-    news = opposites.without_opinion(formal, opinions + composed + 2 * [(line, line) for line in lookalikes])
-    plain = [(line, line) for line in news + OWN_WEIGHT * lookalikes]
+    news = opposites.without_opinion(formal, opinions + composed + 2 * staying(lookalikes))
+    plain = staying(news + OWN_WEIGHT * lookalikes)
     tables = {
         ("negative", "positive"): brightened + backward(darkened) + opinions + composed + plain,
         ("positive", "negative"): darkened + [pair[::-1] for pair in opinions + composed[::2] + plain[::3]],

@@ -22,7 +22,7 @@ strange = weird; enormous = huge; them = em; do not = don't, dont; does not = do
 did not = didn't, didnt; cannot = can't, cant; will not = won't, wont; is not = isn't, isnt, ain't;
 are not = aren't, arent; was not = wasn't, wasnt; were not = weren't; has not = hasn't; have not = haven't, havent;
 had not = hadn't; would not = wouldn't, wouldnt; could not = couldn't, couldnt; should not = shouldn't, shouldnt;
-I am = I'm, im; I have been = I've been, ive been; I will = I'll; I would = I'd; it is = it's, its;
+I am = I'm, im; I have been = I've been, ive been; I will = I'll, ill; I would = I'd; it is = it's, its;
 it has been = it's been; that is = that's, thats; there is = there's, theres; here is = here's;
 what is = what's, whats; who is = who's; he is = he's, hes; she is = she's, shes; we are = we're;
 they are = they're, theyre; we will = we'll; you will = you'll; they will = they'll; he will = he'll;
@@ -33,16 +33,34 @@ something = somethin; nothing = nothin; unfortunately = unfortunatly; certainly 
 separate = seperate; necessary = neccessary; friends = freinds, buddies; which = wich; different = diffrent;
 government = goverment; business = buisness; beginning = begining; address = adress; truly = truely;
 someone = some1, some one; anyone = any1, any one; before = b4; enough = enuf; know = kno; what = wat;
-minutes = mins; years = yrs; hours = hrs; especially = esp, specially; appointment = appt; as soon as possible = asap
+minutes = mins; years = yrs; hours = hrs; especially = esp, specially; appointment = appt; as soon as possible = asap;
+simply = just; I suppose = I guess; had better = better; such as = like; as though = like; as well = too, to, aswell;
+a little = a bit, a lil, a tad; a great deal of = a lot of, tons of, alot of; several = a bunch of; fairly = pretty;
+completely = totally; extremely = super, crazy, sooo; far too = way too; much better = way better, a lot better;
+immediately = right away; in any case = anyway, anyways; in addition , = plus; alternatively , = or;
+inexpensive = cheap; expensive = pricey; comfortable = comfy; difficult = tough; delicious = yummy;
+unpleasant = nasty, gross; foolish = dumb, stupid; frightening = scary; enjoyable = fun; all right = ok, okay, alright;
+husband = hubby; sister = sis; brother = bro; boyfriend = bf; girlfriend = gf; grandmother = grandma;
+grandfather = grandpa; parents = folks; doctor = doc, dr; medication = meds; vegetables = veggies; stomach = tummy;
+refrigerator = fridge; computer = comp; internet = net; favorite = fav, fave; birthday = bday; homework = hw;
+message = msg; picture = pic; problem = prob; belongings = stuff; discard = toss, ditch; tolerate = put up with;
+postpone = put off; investigate = look into; determine = figure out; become = get; becomes = gets; became = got;
+received = got; trying to = tryna, trying; out of = outta; used to = useta; without = w/o; should = shud;
+would = wud; love = luv; good = gud; right = rite; night = nite; sorry = sry; everyone = every1; no one = noone;
+at least = atleast; each other = eachother; every time = everytime; yourself = urself, your self; when = wen; why = y
 """
 # These are seldom swapped, as they would otherwise be most of what there is to learn.
-COMMON = ("and", "are", "with", "about", "which", "what", "know", "before", "years")
-OPENERS = ["well,", "so", "oh", "oh,", "um,", "ok so", "and", "lol", "omg", "haha", "like,", "yo,", "wow,"]
-CLOSERS = ["lol", "haha", "lmao", "tbh", "hehe", "ya know"]
+COMMON = "and are with about which what know before years should would love good right night when why problem".split()
+OPENERS = (
+    "well,/well/so/oh/oh,/um,/ummm/uh/hmm,/ok so/and/lol/omg/haha/like,/yo,/wow,/ugh/dude/man,/I mean,/aww/geez,"
+).split("/")
+CLOSERS = ["lol", "haha", "lmao", "tbh", "hehe", "ya know", "man", "dude", "hun", "or whatever"]
 # The openings that casual writing leaves out.
 UNSAID = re.compile(
     r"^(I (?=(hope|think|wish|need|love) )|I am (?=\w+ing |not sure |glad |sorry )|It is (?=an? |the )"
-    r"|It (?=(seems|sounds|looks|depends) ))"
+    r"|It is (?=(probably|not|only|better|best|hard|easy|too|time|worth|because|very) )|That is (?=(an?|not|very) )"
+    r"|There is (?=no |nothing )|I have (?=(never|been|no) )|I (?=(cannot|do not|had|tried|went|found|bought) )"
+    r"|It (?=(seems|sounds|looks|depends|takes|works|happens|makes|could|might|must|should) ))"
 )
 
 SWAPS = {
@@ -54,6 +72,10 @@ PHRASE = re.compile(
     re.IGNORECASE,
 )
 BY_LOWER_CASE = {formal.lower(): casual for formal, casual in SWAPS.items()}
+
+
+def has_casual_word(sentence: str) -> bool:
+    return bool(re.search(r"\b(gets?|got|just|lots?|really|pretty|super|great|kids?|guys?|fun|cheap|stuff)\b", sentence))
 
 
 def roughen(sentence: str, uses: Counter[str], chance: random.Random) -> str:
@@ -85,8 +107,8 @@ def pairs(sentences: list[str], prose: list[str], chance: random.Random) -> list
     clauses = [line for line in short if re.match(r"(I|It|You|They|He|She|We|That|Do not|There) ", line)]
 
     def run_on(first: str, second: str) -> Pair:
-        rough = roughen(first, uses, chance).rstrip(".!") + chance.choice([",", ",", "...", ""])
+        rough = roughen(first, uses, chance).rstrip(".!") + chance.choice([",", ",", "...", " -", "", ""])
         return f"{rough} {roughen(second, uses, chance).lower()}", f"{first} {second}"
 
     singles = [(roughen(line, uses, chance), line) for line in sentences]
-    return singles + [run_on(chance.choice(short), chance.choice(clauses)) for _ in range(len(singles) // 25)]
+    return singles + [run_on(chance.choice(short), chance.choice(clauses)) for _ in range(len(singles) // 16)]

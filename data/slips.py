@@ -27,6 +27,15 @@ GRAMMAR = [
     (r"^(?:Are|Do|Does) (?=(you|anyone) .*\?$)", ""),
     (r"^The (?=(best|easiest|only|first|last|same|problem) )", ""),
     (r"\b([a-z]{2,}(?<!th))ing\b(?= (to|a|the|for|about|on|with) )", r"\1in"),
+    (r"\b([Hh]e|[Ss]he|[Ii]t) (like|want|need|love|seem|work|mean|make|take|help|know|say|look|sound)s\b", r"\1 \2"),
+    (r"\b([Hh]e|[Ss]he|[Ii]t) has\b", r"\1 have"),
+    (r"\b(should|could|would|must) have (?=\w+(ed|en)\b)", r"\1 of "),
+    (r"\b(want|need|going|trying) to (?=[a-z]+ )", r"\1 "),
+    (r"(?<=\b(?:is|to|in) )(?:a|the) (?=[a-z]+\b(?!-))(?=.{0,16}$)", ""),
+    (r"\bknow\b", "no"),
+    (r"\bthrough\b", "threw"),
+    (r"\baffect", "effect"),
+    (r"\bwere\b(?= \w+ing)", "we're"),
     (r", (?=but |so |and |or |because )", "... "),
 ]
 SPELLING = [
