@@ -12,13 +12,16 @@ const FUNCTION_WORDS: usize = 120;
 
 /// One word as a pack stores it: its text, its count in each style, and whether it is used as a noun.
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct WordEntry(pub String, pub Vec<u32>, pub bool);
+pub struct WordEntry<Text = String, Counts = Vec<u32>>(pub Text, pub Counts, pub bool);
 
-/// Word counts by style.
+/// Word counts by style. Its words are ranked, most frequent first, and lie in columns, which take half the memory of rows.
 #[derive(Clone, Debug)]
 pub struct Lexicon {
-    /// Most frequent first.
-    entries: Vec<WordEntry>,
+    text: String,
+    /// Where each word starts in `text`, and where the last one ends.
+    starts: Vec<usize>,
+    counts: Vec<u32>,
+    nouns: Vec<bool>,
     ranks: FxHashMap<Key, usize>,
     totals: Vec<f32>,
 }
@@ -37,6 +40,10 @@ impl Lexicon {
                 .map(|entry| u64::from(entry.1[style]))
                 .sum::<u64>()
         };
+        let ends = entries.iter().scan(0, |end, entry| {
+            *end += entry.0.len();
+            Some(*end)
+        });
         Ok(Lexicon {
             totals: (0..styles)
                 .map(|style| total(style).max(1) as f32)
@@ -46,30 +53,50 @@ impl Lexicon {
                 .map(|entry| Key::word(&entry.0))
                 .zip(0..)
                 .collect(),
-            entries,
+            text: entries.iter().map(|entry| &*entry.0).collect(),
+            starts: std::iter::once(0).chain(ends).collect(),
+            counts: entries.iter().flat_map(|entry| &entry.1).copied().collect(),
+            nouns: entries.iter().map(|entry| entry.2).collect(),
         })
     }
 
     pub fn write(&self, pack: &mut Writer) {
-        pack.json("lexicon", "word-counts", &self.entries);
+        pack.json(
+            "lexicon",
+            "word-counts",
+            &self.entries().collect::<Vec<_>>(),
+        );
     }
 
     pub fn read(pack: &Reader, styles: usize) -> Result<Lexicon, Error> {
-        Lexicon::new(pack.compact_json("lexicon", "word-counts")?, styles)
+        Lexicon::new(pack.json("lexicon", "word-counts")?, styles)
     }
 
-    pub fn entries(&self) -> &[WordEntry] {
-        &self.entries
+    pub fn entries(&self) -> impl Iterator<Item = WordEntry<&str, &[u32]>> {
+        (0..self.nouns.len()).map(|rank| {
+            let text = &self.text[self.starts[rank]..self.starts[rank + 1]];
+            WordEntry(text, self.counts_at(rank), self.nouns[rank])
+        })
     }
 
-    fn entry(&self, word: Key) -> Option<&WordEntry> {
-        self.ranks.get(&word).map(|&rank| &self.entries[rank])
+    fn counts_at(&self, rank: usize) -> &[u32] {
+        let styles = self.totals.len();
+        &self.counts[rank * styles..][..styles]
+    }
+
+    fn counts(&self, word: Key) -> Option<&[u32]> {
+        self.ranks.get(&word).map(|&rank| self.counts_at(rank))
     }
 
     /// How often all the piles use `word`.
     pub fn count(&self, word: Key) -> u64 {
-        self.entry(word)
-            .map_or(0, |entry| entry.1.iter().copied().map(u64::from).sum())
+        self.counts(word)
+            .map_or(0, |counts| counts.iter().copied().map(u64::from).sum())
+    }
+
+    /// How often one style uses `word`.
+    pub fn count_in(&self, word: Key, style: StyleId) -> u32 {
+        self.counts(word).map_or(0, |counts| counts[style])
     }
 
     /// The log of the share of a style's words that `count` uses make up, smoothed.
@@ -79,7 +106,7 @@ impl Lexicon {
 
     /// The log of `word`'s frequency in a style.
     pub fn log_frequency(&self, word: Key, style: StyleId) -> f32 {
-        self.log_share(self.entry(word).map_or(0, |entry| entry.1[style]), style)
+        self.log_share(self.count_in(word, style), style)
     }
 
     /// The log of how much more often `style` uses `word` than `other` does.
@@ -88,7 +115,7 @@ impl Lexicon {
     }
 
     pub fn is_noun(&self, word: Key) -> bool {
-        self.entry(word).is_some_and(|entry| entry.2)
+        self.ranks.get(&word).is_some_and(|&rank| self.nouns[rank])
     }
 
     /// `words` with a blank for each noun, as those mostly tell the topic.
@@ -101,6 +128,6 @@ impl Lexicon {
     pub fn is_function_word(&self, word: Key) -> bool {
         self.ranks
             .get(&word)
-            .is_some_and(|&rank| rank < FUNCTION_WORDS && !self.entries[rank].2)
+            .is_some_and(|&rank| rank < FUNCTION_WORDS && !self.nouns[rank])
     }
 }

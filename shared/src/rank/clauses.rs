@@ -2,7 +2,7 @@
 
 use super::Critics;
 use crate::detect::{StyleId, keys, log_odds};
-use crate::text::{is_conjunction, is_punctuation};
+use crate::text::parts_clauses;
 
 /// Log-odds for the target style beyond these earn and lose nothing more: for a sentence, and for a clause.
 const OF_SENTENCE: (f32, f32) = (-2.0, 2.0);
@@ -17,7 +17,7 @@ impl Critics {
         let reads = |words: &[String], (least, most): (f32, f32)| {
             log_odds(&self.classifier.logits(&keys(words)), to).clamp(least, most)
         };
-        let clauses = words.split(|word| is_punctuation(word) || is_conjunction(word));
+        let clauses = words.split(|word| parts_clauses(word));
         let clauses = clauses.filter(|clause| !clause.is_empty());
         let worst = clauses.map(|clause| reads(clause, OF_CLAUSE));
         reads(words, OF_SENTENCE) + worst.fold(0.0, f32::min)

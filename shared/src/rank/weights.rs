@@ -73,6 +73,11 @@ pub(crate) fn is_zero(weight: &f32) -> bool {
 }
 
 impl PairedWeights {
+    /// Whether sentences are judged clause by clause.
+    pub(crate) fn minds_clauses(&self) -> bool {
+        self.clauses > 0.0
+    }
+
     /// What every candidate loses for a sentence with these log-odds for the target style.
     pub(crate) fn held_back(&self, log_odds: f32) -> f32 {
         self.restraint * log_odds.max(0.0)

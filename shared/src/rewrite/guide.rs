@@ -57,6 +57,15 @@ impl Guide {
         }
     }
 
+    /// Whether a direction toward `to` mends capitals and punctuation.
+    pub(super) fn tidies(&self, to: StyleId) -> bool {
+        let tidies = |family: &Family| {
+            let mut routes = family.routes.iter();
+            routes.any(|route| route.tidies && family.styles[route.to] == to)
+        };
+        matches!(self, Guide::Ranked(families) if families.iter().any(tidies))
+    }
+
     pub(super) fn can_write(&self, to: StyleId) -> bool {
         match self {
             Guide::Ranked(families) => Guide::toward(families, Some(to)).next().is_some(),

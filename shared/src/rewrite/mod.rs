@@ -10,6 +10,7 @@ mod paired;
 mod proposer;
 mod rewriter;
 mod slips;
+mod spelling;
 mod swaps;
 mod unranked;
 

@@ -6,7 +6,7 @@ use super::{Guide, Proposer, Rewriter};
 use crate::detect::{Key, StyleId};
 use crate::generator::Generator;
 use crate::pack::{Reader, Writer};
-use crate::text::{Conventions, Lexicon};
+use crate::text::{Conventions, Dictionary, Lexicon};
 use crate::vocabulary::{Pieces, Vocabulary};
 use crate::{Card, Error};
 
@@ -22,6 +22,7 @@ pub struct Parts {
     pub pieces: Pieces,
     /// By style.
     pub conventions: Vec<Conventions>,
+    pub dictionary: Dictionary,
     pub guide: Guide,
 }
 
@@ -30,6 +31,7 @@ impl Parts {
         pack.json("card", "card", &self.card);
         pack.json("vocabulary", "unigram", &self.pieces);
         pack.json("conventions", "by-style", &self.conventions);
+        self.dictionary.write(pack);
         self.guide.write(pack);
     }
 
@@ -48,6 +50,7 @@ impl Parts {
             card,
             pieces,
             conventions,
+            dictionary: Dictionary::read(pack)?,
             guide,
         })
     }
@@ -56,6 +59,7 @@ impl Parts {
 pub(super) struct Contents {
     pub card: Card,
     pub conventions: Vec<Conventions>,
+    pub dictionary: Dictionary,
     pub guide: Guide,
     pub vocabulary: Vocabulary,
     pub generators: Vec<Box<dyn Generator>>,
@@ -76,6 +80,7 @@ impl Pack {
             card,
             pieces,
             conventions,
+            dictionary,
             guide,
         } = Parts::read(&reader)?;
         let vocabulary = Vocabulary::new(pieces.pieces, &card.styles)?;
@@ -94,6 +99,7 @@ impl Pack {
         Ok(Pack(Arc::new(Contents {
             card,
             conventions,
+            dictionary,
             guide,
             vocabulary,
             generators,
@@ -160,6 +166,10 @@ impl Lexicon for Knowledge<'_> {
     }
 
     fn is_common(&self, word: &str) -> bool {
-        self.pack.guide.count(Key::word(word), self.to) >= COMMON
+        let Contents {
+            guide, dictionary, ..
+        } = self.pack;
+        guide.count(Key::word(word), self.to) >= COMMON
+            || self.to.is_some_and(|to| guide.tidies(to)) && dictionary.is_ordinary(word)
     }
 }

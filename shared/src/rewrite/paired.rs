@@ -65,12 +65,6 @@ fn faithful(judge: &Judge, words: &[String]) -> Vec<String> {
     })
 }
 
-/// The sentence's rewrites by swaps, of whose log-probability nothing is known.
-fn swapped(judge: &Judge) -> Vec<(Vec<String>, f32)> {
-    let swaps = swap_candidates(judge).into_iter();
-    swaps.map(|swap| (swap.words, f32::NEG_INFINITY)).collect()
-}
-
 /// The candidates for one sentence so far.
 struct Search<'a> {
     proposer: &'a Proposer<'a>,
@@ -78,6 +72,8 @@ struct Search<'a> {
     weights: &'a PairedWeights,
     tidies: bool,
     need: f32,
+    /// The source's, where clauses count.
+    wholeness: Option<f32>,
     reading: Box<dyn Reading + 'a>,
     ranked: Vec<Ranked>,
 }
@@ -106,10 +102,17 @@ impl Search<'_> {
         hypotheses.iter().filter_map(answer).flatten().collect()
     }
 
+    /// Rewrites of the judge's sentence by swaps, of whose log-probability nothing is known.
+    fn swapped(&self, judge: &Judge) -> Vec<(Vec<String>, f32)> {
+        let swaps = swap_candidates(judge).into_iter();
+        let kept = swaps.map(|swap| confined(judge.source, &swap.words, self.tidies));
+        kept.map(|words| (words, f32::NEG_INFINITY)).collect()
+    }
+
     /// How far the critics count, given the log-probability of a plain copy.
     fn share_of_gains(&self, copy: f32) -> f32 {
         let needed = ramp(self.need, NEEDED.0, NEEDED.1);
-        match self.weights.clauses > 0.0 {
+        match self.weights.minds_clauses() {
             true => needed * ramp(-copy, DOUBTED.0, DOUBTED.1),
             false => needed,
         }
@@ -129,9 +132,9 @@ impl Search<'_> {
             let targets = [judge.source, &candidate.words].map(|words| vocabulary.target(words));
             let log_probs = self.reading.score(&targets);
             let log_prob = log_probs[1].max(least);
-            let wholeness = |words: &[String]| judge.critics.wholeness(words, judge.to);
+            let gain = |before| judge.critics.wholeness(&candidate.words, judge.to) - before;
             let gains = self.weights.gains * (candidate.score + candidate.cost)
-                + self.weights.clauses * (wholeness(&candidate.words) - wholeness(judge.source));
+                + self.weights.clauses * self.wholeness.map_or(0.0, gain);
             candidate.score = log_prob - log_probs[0] + self.share_of_gains(log_probs[0]) * gains
                 - self.weights.costs * candidate.cost
                 - self.weights.held_back(judge.log_odds());
@@ -150,7 +153,7 @@ impl Search<'_> {
             return;
         };
         let again = Judge::new(self.judge.critics, &best.candidate.words, self.judge.to);
-        self.add(swapped(&again));
+        self.add(self.swapped(&again));
     }
 }
 
@@ -158,19 +161,20 @@ impl Proposer<'_> {
     /// Candidates, best first. The beam and the swaps are tried only if the first answer leaves something to wish for.
     pub fn follow(&self, judge: &Judge, weights: &PairedWeights, tidies: bool) -> Vec<Ranked> {
         let source = self.vocabulary.source(judge.source, judge.to);
+        let minds_clauses = weights.minds_clauses();
         let mut search = Search {
             proposer: self,
             judge,
             weights,
             tidies,
             need: judge.need(),
+            wholeness: minds_clauses.then(|| judge.critics.wholeness(judge.source, judge.to)),
             reading: self.generator.read(&source),
             ranked: Vec::new(),
         };
         let first = search.reading.greedy(&source[1..], limit(source.len()));
         let is_sure = first.log_prob > SURE;
         search.add(search.answers(&[first]));
-        let minds_clauses = weights.clauses > 0.0;
         let width = if minds_clauses { WIDE_BEAM } else { BEAM_WIDTH };
         let is_done = match search.ranked.first() {
             Some(Ranked { candidate, .. }) => {
@@ -183,7 +187,7 @@ impl Proposer<'_> {
         if !(is_sure && is_done) {
             let beam = search.reading.beam(width, limit(source.len()));
             search.add(search.answers(&beam));
-            search.add(swapped(judge));
+            search.add(search.swapped(judge));
             search.finish_best();
         }
         search.ranked

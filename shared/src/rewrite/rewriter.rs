@@ -5,10 +5,11 @@ use std::sync::Arc;
 use super::detection::by_detector;
 use super::memory::Memory;
 use super::pack::Knowledge;
+use super::spelling::respelled;
 use super::{Family, Guide, Pack, Proposer, Ranked, Route, Unranked};
 use crate::detect::{StyleId, keys, probabilities, rival};
 use crate::rank::Judge;
-use crate::text::{self, MAX_WORDS, Sentence};
+use crate::text::{self, Dictionary, MAX_WORDS, Sentence};
 use crate::{Alternative, Edit, Marker, Outcome, Rewrite, SentenceRewrite};
 
 const MOST_ALTERNATIVES: usize = 3;
@@ -96,15 +97,16 @@ impl Rewriter {
         text: &str,
         sentence: &Sentence,
         words: &[String],
-        tidies: bool,
+        tidies: Option<&Dictionary>,
     ) -> Option<Vec<Edit>> {
-        let project = if tidies {
-            text::project_tidily
-        } else {
-            text::project
+        let conventions = &self.pack.0.conventions[self.to];
+        let edits = match tidies {
+            Some(dictionary) => {
+                text::project_tidily(text, sentence, words, conventions, dictionary)
+            }
+            None => text::project(text, sentence, words, conventions),
         };
-        project(text, sentence, words, &self.pack.0.conventions[self.to])
-            .filter(|edits| !edits.is_empty())
+        edits.filter(|edits| !edits.is_empty())
     }
 
     /// The markers loud enough to matter, without those that overlap an earlier one.
@@ -182,7 +184,7 @@ impl Rewriter {
             )
         };
         if let Some(words) = self.answers.recall(&sentence.words, answer)
-            && let Some(edits) = self.edits(text, sentence, &words, false)
+            && let Some(edits) = self.edits(text, sentence, &words, None)
         {
             (result.outcome, result.edits, result.after) =
                 (Outcome::Rewritten, edits, reads_as(&words));
@@ -241,10 +243,15 @@ impl Rewriter {
         };
 
         let (boldness, gate) = (self.boldness(), self.gate(family.critics.weights.gate));
-        let tidied = route
-            .tidies
-            .then(|| self.edits(text, sentence, &sentence.words, true))
-            .flatten();
+        let (own, empty) = (&self.pack.0.dictionary, &Dictionary::default());
+        let respelled = route.tidies.then(|| respelled(&judge, own)).flatten();
+        let dictionary = if respelled.is_some() { own } else { empty };
+        let tidies = route.tidies.then_some(dictionary);
+        let judge = match &respelled {
+            Some(words) if *words != sentence.words => Judge::new(judge.critics, words, judge.to),
+            _ => judge,
+        };
+        let tidied = tidies.and_then(|_| self.edits(text, sentence, judge.source, tidies));
         let is_suspect =
             route.paired && judge.log_odds() < family.weights.gate + boldness * PAIRED_SPAN.1;
         if judge.need() >= gate {
@@ -258,7 +265,7 @@ impl Rewriter {
             true => family.weights.accept - boldness * PAIRED_SPAN.0,
             false => family.critics.weights.accept - boldness * ACCEPT_SPAN,
         };
-        // A sentence whose capitals or marks need mending is not in style, however its words read.
+        // A sentence whose capitals, marks or spelling need mending is not in style, however its words read.
         if tidied.is_some() {
             floor -= family.weights.held_back(judge.log_odds());
         }
@@ -266,7 +273,7 @@ impl Rewriter {
             if candidate.score < floor || result.alternatives.len() == MOST_ALTERNATIVES {
                 break;
             }
-            let edits = self.edits(text, sentence, &candidate.words, route.tidies);
+            let edits = self.edits(text, sentence, &candidate.words, tidies);
             let Some(edits) = edits.filter(|edits| *edits != result.edits) else {
                 continue;
             };

@@ -5,7 +5,10 @@ use super::names::{self, Casing};
 use super::sentence::Sentence;
 use super::split::is_terminal;
 use super::token::{Kind, Shape};
-use super::{Conventions, elisions, english, is_placeholder, is_punctuation};
+use super::{Conventions, Dictionary, NAME, elisions, english, is_placeholder, is_punctuation};
+
+/// Shorter names, such as Ur and Dem, are more often slang.
+const SHORTEST_NAME: usize = 4;
 
 /// Whether a word follows the one before it without a space.
 pub(super) fn clings(word: &str) -> bool {
@@ -71,8 +74,8 @@ pub(super) struct Fitter<'a> {
     pub text: &'a str,
     pub sentence: &'a Sentence,
     pub conventions: &'a Conventions,
-    /// Kept words, too, are written as careful prose has them.
-    pub tidies: bool,
+    /// With one, even an empty one, kept words too are written as careful prose has them.
+    pub tidies: Option<&'a Dictionary>,
 }
 
 impl Fitter<'_> {
@@ -91,8 +94,9 @@ impl Fitter<'_> {
         self.move_capitals(target, &origins, &mut written);
         self.fit_articles(target, &origins, &mut written);
         self.fit_possessives(target, &origins, &mut written);
-        if self.tidies {
+        if let Some(dictionary) = self.tidies {
             self.tidy(target, &origins, &mut written);
+            self.write_names(dictionary, target, &mut written);
         }
         written
     }
@@ -131,9 +135,29 @@ impl Fitter<'_> {
         }
     }
 
+    /// Gives names the capitals that the dictionary lists. A protected word loses its own only in a shouted sentence.
+    fn write_names(&self, dictionary: &Dictionary, target: &[String], written: &mut [String]) {
+        let is_shouting = self.sentence.habits.casing == Casing::Upper;
+        for (word, written) in target.iter().zip(written) {
+            let is_open = match is_placeholder(word) {
+                true => is_shouting && word == NAME,
+                false => *written == *word || *written == capitalise(word),
+            };
+            let word = written.to_lowercase();
+            let is_sure = word.len() >= SHORTEST_NAME || self.conventions.spelling(&word).is_some();
+            if let Some(name) = dictionary.spelling(&word)
+                && is_open
+                && is_sure
+                && name != word
+            {
+                *written = name;
+            }
+        }
+    }
+
     /// Whether replacements are written as a tokenized corpus writes them.
     pub fn is_tokenized(&self) -> bool {
-        !self.tidies
+        self.tidies.is_none()
             && self.sentence.habits.tokenized
             && self.sentence.habits.casing == Casing::Lower
     }

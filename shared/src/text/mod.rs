@@ -10,6 +10,7 @@ mod align;
 mod clitics;
 mod conventions;
 mod delimiters;
+mod dictionary;
 mod editor;
 mod elisions;
 mod english;
@@ -26,15 +27,18 @@ mod split;
 #[cfg(test)]
 mod tests;
 mod token;
+mod typos;
 
 pub use align::{Hunk, align, with_hunks};
 pub use conventions::Conventions;
+pub use dictionary::{Dictionary, MOST_WORDS};
 pub use english::is_conjunction;
 pub use fit::prose;
 pub use layout::{Layout, LineRole};
 pub use project::{project, project_tidily};
 pub use sentence::{Sentence, corpus_sentences, corpus_words, sentences};
 pub use split::is_terminal;
+pub use typos::meant;
 
 /// Stands for a number, an amount of money, a date or a time, in digits or in words.
 pub const NUMBER: &str = "<num>";
@@ -53,12 +57,17 @@ pub fn is_punctuation(word: &str) -> bool {
     !word.is_empty() && !word.chars().any(char::is_alphanumeric)
 }
 
+/// Whether a normalized word stands between clauses.
+pub fn parts_clauses(word: &str) -> bool {
+    is_punctuation(word) || is_conjunction(word)
+}
+
 /// What a pack knows about normalized words.
 pub trait Lexicon {
     /// The generator's vocabulary can write it.
     fn can_spell(&self, word: &str) -> bool;
     /// It carries one of the pack's styles.
     fn is_marker(&self, word: &str) -> bool;
-    /// The piles use it often.
+    /// The piles use it often, or it is known to be no name.
     fn is_common(&self, word: &str) -> bool;
 }

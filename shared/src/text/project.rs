@@ -9,7 +9,7 @@ use super::fit::{self, Fitter, clings};
 use super::names::Casing;
 use super::sentence::{Sentence, corpus_words};
 use super::split::is_terminal;
-use super::{Conventions, clitics, elisions, is_placeholder, is_punctuation};
+use super::{Conventions, Dictionary, clitics, elisions, is_placeholder, is_punctuation};
 use crate::Edit;
 
 /// How far back from a sentence the start of its line is looked for, in characters.
@@ -32,7 +32,7 @@ pub fn project(
             text,
             sentence,
             conventions,
-            tidies: false,
+            tidies: None,
         },
         target,
     )
@@ -46,6 +46,7 @@ pub fn project_tidily(
     sentence: &Sentence,
     target: &[String],
     conventions: &Conventions,
+    dictionary: &Dictionary,
 ) -> Option<Vec<Edit>> {
     let opening = text[..sentence.span.start]
         .chars()
@@ -74,7 +75,7 @@ pub fn project_tidily(
             text,
             sentence,
             conventions,
-            tidies: true,
+            tidies: Some(dictionary),
         },
         target,
     )

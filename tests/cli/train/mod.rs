@@ -10,3 +10,4 @@ mod ranks;
 mod stopping;
 mod teacher;
 pub mod toy;
+mod words;

@@ -8,7 +8,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use anyhow::{Result, ensure};
 
 use crate::config::{Config, RecipeName};
-use crate::corpus::{Sources, Survey, survey};
+use crate::corpus::{Sources, Survey, read_word_lists, survey};
 use crate::model::{DeviceChoice, choose_device};
 use crate::ranks::Ranks;
 use crate::recipe::check_contrast;
@@ -35,6 +35,9 @@ pub struct Args {
     /// Offer only these rewrites [default: every style to every other]
     #[arg(long, value_name = "FROM:TO,...", value_delimiter = ',')]
     directions: Vec<String>,
+    /// A list of correct words, by which directions that mend capitals also mend spelling and names. Repeat for more
+    #[arg(long, value_name = "FILE")]
+    words: Vec<PathBuf>,
     /// Settings in TOML; flags override them
     #[arg(long, value_name = "FILE")]
     config: Option<PathBuf>,
@@ -127,6 +130,7 @@ pub fn run(args: Args) -> Result<ExitCode> {
         pairs,
         extra,
         answers: answers.unwrap_or_default(),
+        dictionary: read_word_lists(&args.words)?,
         corpus: args.sources.corpus()?,
         config,
         folder,

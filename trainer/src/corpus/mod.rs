@@ -12,6 +12,7 @@ mod records;
 mod sources;
 mod survey;
 mod table;
+mod word_lists;
 
 pub use file::read_text;
 pub use layout::{Corpus, Split, read_aligned, read_lines};
@@ -19,3 +20,4 @@ pub use pairs::{Pairs, two_styles};
 pub use piles::{Pile, fold};
 pub use sources::{Sources, read_two_columns};
 pub use survey::{Survey, survey};
+pub use word_lists::{joined_words, read_word_lists};

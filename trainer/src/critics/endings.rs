@@ -121,8 +121,7 @@ pub fn add_markers(entries: &mut Vec<MarkerEntry>, styles: [StyleId; 2], lexicon
     for [from, to] in [styles, [styles[1], styles[0]]] {
         let words = lexicon
             .entries()
-            .iter()
-            .map(|entry| (&*entry.0, [entry.1[from], entry.1[to]]));
+            .map(|entry| (entry.0, [entry.1[from], entry.1[to]]));
         let words: Vec<_> = words
             .filter(|(word, _)| word.chars().all(char::is_alphabetic))
             .collect();

@@ -38,7 +38,7 @@ pub fn common_phrases<'a>(
     styles: [StyleId; 2],
     lexicon: &'a Lexicon,
 ) -> Vec<Phrase<'a>> {
-    let plain = lexicon.entries().iter().map(|entry| entry.0.as_str());
+    let plain = lexicon.entries().map(|entry| entry.0);
     let plain = plain.filter(|word| !is_punctuation(word) && !is_placeholder(word));
     let spellings: FxHashMap<Key, &str> = plain.map(|word| (Key::word(word), word)).collect();
 

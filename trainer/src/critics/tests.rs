@@ -151,11 +151,7 @@ fn the_language_model_is_a_distribution_that_knows_its_style() {
             .log_prob(&[context[0], context[1], word], style)
             .exp()
     };
-    let words = critics
-        .lexicon
-        .entries()
-        .iter()
-        .map(|entry| Key::word(&entry.0));
+    let words = critics.lexicon.entries().map(|entry| Key::word(entry.0));
     let total: f32 = words.chain([EDGE]).map(|word| probability(word, 0)).sum();
     assert!((total - 1.0).abs() < 0.06, "{total}");
     assert!(probability(Key::word("truck"), 0) > 0.8 && probability(Key::word("truck"), 1) < 0.2);

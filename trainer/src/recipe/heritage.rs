@@ -40,9 +40,9 @@ pub struct Heritage {
 
 /// A sentence by a style's trigram model.
 fn draw(critics: &Critics, style: StyleId, random: &mut impl Rng) -> Words {
-    let words = critics.lexicon.entries().iter().take(WORDS);
+    let words = critics.lexicon.entries().take(WORDS);
     let choices: Vec<(Key, &str)> = words
-        .map(|word| (Key::word(&word.0), &*word.0))
+        .map(|word| (Key::word(word.0), word.0))
         .chain([(EDGE, "")])
         .collect();
     let (mut keys, mut sentence) = (vec![EDGE], Vec::new());

@@ -102,4 +102,11 @@ impl Syllabus {
             heritage,
         })
     }
+
+    /// Whether any direction of the new pack mends capitals and punctuation.
+    pub fn tidies(&self) -> bool {
+        let kept = self.heritage.iter().flat_map(|old| &old.families);
+        let mut routes = kept.flat_map(|family| &family.routes).chain(&self.routes);
+        routes.any(|route| route.tidies)
+    }
 }

@@ -3,11 +3,11 @@
 use std::mem::take;
 use std::sync::atomic::AtomicBool;
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use candle_core::Device;
 use restyle_core::Card;
 use restyle_core::rewrite::Parts;
-use restyle_core::text::Conventions;
+use restyle_core::text::{Conventions, Dictionary};
 use restyle_core::vocabulary::Pieces;
 
 use super::card::card;
@@ -17,7 +17,7 @@ use super::package::write_pack;
 use super::progress::Progress;
 use super::{Clock, Ending, RunFolder, answers, report};
 use crate::config::{Config, RecipeName};
-use crate::corpus::{Corpus, Pairs, Pile};
+use crate::corpus::{Corpus, Pairs, Pile, joined_words};
 use crate::model::{LearnerSettings, Setup};
 use crate::ranks::Ranks;
 use crate::recipe::{Answer, Heritage, Models, Recipe, Syllabus, needs_teacher};
@@ -30,6 +30,8 @@ pub struct Job {
     pub extra: Vec<Pile>,
     /// An earlier run's, in place of a teacher's.
     pub answers: Vec<Answer>,
+    /// The words of `--words`.
+    pub dictionary: Dictionary,
     /// Where the piles came from, if from a corpus.
     pub corpus: Option<Corpus>,
     pub config: Config,
@@ -79,6 +81,16 @@ impl Job {
             syllabus.sentences.use_dev_of(corpus)?;
         }
         let conventions = take(&mut syllabus.conventions);
+        ensure!(
+            self.dictionary.is_empty() || syllabus.tidies(),
+            "--words needs a direction that mends capitals: one with --pairs, from a style that often opens \
+             in lower case to one that next to never does"
+        );
+        let old_words = syllabus
+            .heritage
+            .as_ref()
+            .map(|old| old.parts.dictionary.clone());
+        self.dictionary = joined_words(&old_words.unwrap_or_default(), &self.dictionary)?;
 
         // A download is no part of the time budget.
         let spent = self.clock.seconds();
@@ -162,6 +174,7 @@ impl Prepared {
                     pieces: trained.generators[0].pieces.clone(),
                 },
                 conventions,
+                dictionary: job.dictionary,
                 guide: trained.guide,
             };
             let (card, summary) = write_pack(

@@ -308,6 +308,20 @@ fn tidying_mends_capitals_and_marks_and_leaves_names_alone() {
         ("good soup", "good soup", "Good soup"),
         ("we had soup etc.", "we had soup etc. .", "We had soup etc."),
         ("we eat at 5 p.m.", "we eat at <num>", "We eat at 5 p.m."),
+        ("ipod in paris", "ipod in paris", "iPod in Paris"),
+        (
+            "on bill's or anna's",
+            "on bill's or anna's",
+            "On bill's or Anna's.",
+        ),
+        (
+            "ur soup, dem buns",
+            "ur soup , dem buns",
+            "Ur soup, dem buns.",
+        ),
+        ("SOUP IN PARIS!", "soup in <name> !", "Soup in Paris!"),
+        ("Soup in PARIS!", "soup in <name> !", "Soup in PARIS!"),
+        ("SOUP IN `PARIS`!", "soup in <name> !", "Soup in `PARIS`!"),
     ] {
         let sentence = &super::sentences(text, &super::WordList, super::MAX_WORDS)[0];
         let edits = crate::text::project_tidily(
@@ -315,6 +329,7 @@ fn tidying_mends_capitals_and_marks_and_leaves_names_alone() {
             sentence,
             &super::words(target),
             &Conventions::default(),
+            &crate::text::Dictionary::new("Anna Bill bill Dem iPod Paris".split(' ')),
         );
         assert_eq!(crate::edit::apply(text, &edits.unwrap()), expected);
     }

@@ -126,21 +126,20 @@ impl Contrast {
 
     fn own_words(&self, ids: [StyleId; 2]) -> OwnWords {
         let lexicon = &self.critics.lexicon;
-        let entries = lexicon.entries();
         let totals = ids.map(|style| {
-            entries
-                .iter()
+            lexicon
+                .entries()
                 .map(|entry| entry.1[style] as f32)
                 .sum::<f32>()
                 .max(1.0)
         });
         let mut nouns = [Vec::new(), Vec::new()];
         let (mut own_words, mut own_nouns, mut all_nouns) = (0.0f32, 0.0f32, 0.0f32);
-        for entry in entries
-            .iter()
-            .filter(|entry| !is_punctuation(&entry.0) && !is_placeholder(&entry.0))
+        for entry in lexicon
+            .entries()
+            .filter(|entry| !is_punctuation(entry.0) && !is_placeholder(entry.0))
         {
-            let (word, counts) = (Key::word(&entry.0), ids.map(|style| entry.1[style] as f32));
+            let (word, counts) = (Key::word(entry.0), ids.map(|style| entry.1[style] as f32));
             let rates = [counts[0] / totals[0], counts[1] / totals[1]];
             let gap = (rates[0] - rates[1]).abs();
             let chance = SIGNIFICANT * ((counts[0] + counts[1]) / (totals[0] * totals[1])).sqrt();
@@ -156,7 +155,7 @@ impl Contrast {
                 own_words += gap;
                 if is_noun {
                     own_nouns += gap;
-                    nouns[usize::from(salience < 0.0)].push(entry.0.clone());
+                    nouns[usize::from(salience < 0.0)].push(entry.0.to_owned());
                 }
             }
         }

@@ -58,9 +58,8 @@ impl Bench<'_> {
         let lexicon = crate::critics::count_words(piles)?;
         let known = lexicon
             .entries()
-            .iter()
             .take(CNN_WORDS)
-            .map(|entry| entry.0.clone());
+            .map(|entry| entry.0.to_owned());
         let ids: FxHashMap<String, u32> = known.zip(1..).collect();
         let mut network = TextCnn::new(1 + ids.len(), CNN_WIDTH, 2, &self.setup(0.3)?, random)?;
         let tokens = move |line: &String| {

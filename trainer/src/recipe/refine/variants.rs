@@ -3,22 +3,19 @@
 
 use rand::Rng;
 use rand::seq::IndexedRandom;
-use restyle_core::text::{
-    MAX_WORDS, align, is_conjunction, is_punctuation, is_terminal, with_hunks,
-};
+use restyle_core::text::{MAX_WORDS, align, is_terminal, parts_clauses, with_hunks};
 
 use crate::critics::Words;
 
 /// `source` with some of its clauses as `target` has them already, and not all. `None` if only one clause changes.
 pub fn partly_done(source: &Words, target: &Words, random: &mut impl Rng) -> Option<Words> {
     let hunks = align(source, target);
-    let parts = |word: &String| is_punctuation(word) || is_conjunction(word);
     let cuts: Vec<usize> = hunks
         .windows(2)
         .filter(|pair| {
             source[pair[0].source.end..pair[1].source.start]
                 .iter()
-                .any(parts)
+                .any(|word| parts_clauses(word))
         })
         .map(|pair| pair[1].source.start)
         .collect();
@@ -35,7 +32,7 @@ pub fn joined(first: &[Words; 2], second: &[Words; 2]) -> Option<[Words; 2]> {
         let (stop, head) = first[side].split_last()?;
         let opens_freely = second[side]
             .first()
-            .is_some_and(|word| !is_conjunction(word) && !is_punctuation(word));
+            .is_some_and(|word| !parts_clauses(word));
         let words = [head, &["and".to_owned()], &second[side]].concat();
         (stop == "."
             && !head.iter().any(|word| is_terminal(word))
