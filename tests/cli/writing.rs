@@ -29,6 +29,31 @@ fn each_style_changes_its_words_and_nothing_that_is_protected() {
 }
 
 #[test]
+fn formal_mends_spelling_and_names_but_not_jargon_or_what_is_quoted() {
+    assert_eq!(
+        transfer("formal", "the parcel left denver on friday by helicoptor"),
+        "The parcel left Denver on Friday by helicopter."
+    );
+    assert_eq!(
+        transfer("formal", "THE MEETING IS IN WASHINGTON."),
+        "The meeting is in Washington."
+    );
+    for kept in [
+        "The TRUNCATE statement is in the repo.",
+        "To start the engine, press ENTER.",
+        "The backend returns a struct with two getters.",
+        "The note said \"u shud beleive the helicoptor pilot\" in red ink.",
+    ] {
+        assert_eq!(transfer("formal", kept), kept);
+    }
+}
+
+#[test]
+fn formal_keeps_a_rare_word_that_it_could_only_guess_at() {
+    assert_eq!(transfer("formal", "I'm bipolar."), "I am bipolar.");
+}
+
+#[test]
 fn plain_prose_is_civil_formal_and_modern_already() {
     let text = "The committee did not approve the budget, and the vote was postponed.";
     for to in ["civil", "formal", "modern"] {

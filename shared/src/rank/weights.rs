@@ -2,6 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::Judge;
+
 /// The ranker's weights. A pack stores its own, so that it rewrites the same in every release.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
@@ -62,6 +64,9 @@ pub struct PairedWeights {
     pub costs: f32,
     /// Lost for each nat by which the sentence reads as the target style already.
     pub restraint: f32,
+    /// Lost for each word of the sentence, as each is one more chance for a needless change.
+    #[serde(skip_serializing_if = "is_zero")]
+    pub length: f32,
     /// The score that a candidate needs at the default strength.
     pub accept: f32,
     /// The log-odds for the target style below which even a sentence without markers is tried.
@@ -78,9 +83,9 @@ impl PairedWeights {
         self.clauses > 0.0
     }
 
-    /// What every candidate loses for a sentence with these log-odds for the target style.
-    pub(crate) fn held_back(&self, log_odds: f32) -> f32 {
-        self.restraint * log_odds.max(0.0)
+    /// What every candidate for the judge's sentence loses.
+    pub(crate) fn held_back(&self, judge: &Judge) -> f32 {
+        self.restraint * judge.log_odds().max(0.0) + self.length * judge.source.len() as f32
     }
 }
 
@@ -91,6 +96,7 @@ impl Default for PairedWeights {
             clauses: 0.0,
             costs: 0.3,
             restraint: 1.0,
+            length: 0.0,
             accept: 0.0,
             gate: 0.0,
         }

@@ -52,9 +52,11 @@ struct Stored {
     styles: Vec<StyleId>,
     routes: Vec<Route>,
     weights: PairedWeights,
-    /// It stands apart from the other weights, among which earlier releases refuse an unknown one.
+    /// These stand apart from the other weights, among which earlier releases refuse an unknown one.
     #[serde(default, skip_serializing_if = "is_zero")]
     clauses: f32,
+    #[serde(default, skip_serializing_if = "is_zero")]
+    length: f32,
 }
 
 fn part_name(index: usize) -> String {
@@ -116,9 +118,11 @@ impl Family {
             routes: family.routes.clone(),
             weights: PairedWeights {
                 clauses: 0.0,
+                length: 0.0,
                 ..family.weights.clone()
             },
             clauses: family.weights.clauses,
+            length: family.weights.length,
         });
         pack.json(FAMILIES, "routes", &stored.collect::<Vec<_>>());
         for (index, family) in families.iter().enumerate() {
@@ -151,6 +155,7 @@ impl Family {
                 routes: stored.routes,
                 weights: PairedWeights {
                     clauses: stored.clauses,
+                    length: stored.length,
                     ..stored.weights
                 },
             })

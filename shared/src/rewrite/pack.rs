@@ -166,10 +166,11 @@ impl Lexicon for Knowledge<'_> {
     }
 
     fn is_common(&self, word: &str) -> bool {
-        let Contents {
-            guide, dictionary, ..
-        } = self.pack;
-        guide.count(Key::word(word), self.to) >= COMMON
-            || self.to.is_some_and(|to| guide.tidies(to)) && dictionary.is_ordinary(word)
+        self.pack.guide.count(Key::word(word), self.to) >= COMMON
+    }
+
+    fn is_ordinary(&self, word: &str) -> bool {
+        let tidies = self.to.is_some_and(|to| self.pack.guide.tidies(to));
+        tidies && self.pack.dictionary.is_ordinary(word)
     }
 }

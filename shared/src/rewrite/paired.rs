@@ -2,7 +2,7 @@
 //! change any word, and it leads. The critics advise, the more so the surer they are that a change is needed.
 
 use super::proposer::BEAM_WIDTH;
-use super::slips::{is_content, without_slips};
+use super::slips::{is_content, without_guesses, without_slips};
 use super::{Proposer, Ranked, swap_candidates};
 use crate::detect::ramp;
 use crate::generator::{Hypothesis, Reading, limit};
@@ -84,7 +84,10 @@ impl Search<'_> {
             let vocabulary = self.proposer.vocabulary;
             let words = vocabulary.words(&hypothesis.tokens)?;
             let kept = confined(self.judge.source, &words, self.tidies);
-            let kept = without_slips(self.judge, vocabulary, &kept);
+            let mut kept = without_slips(self.judge, vocabulary, &kept);
+            if self.tidies {
+                kept = without_guesses(self.judge, &kept);
+            }
             let is_mostly_kept = align(&kept, &words).iter().all(|hunk| {
                 let mut undone = kept[hunk.source.clone()]
                     .iter()
@@ -137,7 +140,7 @@ impl Search<'_> {
                 + self.weights.clauses * self.wholeness.map_or(0.0, gain);
             candidate.score = log_prob - log_probs[0] + self.share_of_gains(log_probs[0]) * gains
                 - self.weights.costs * candidate.cost
-                - self.weights.held_back(judge.log_odds());
+                - self.weights.held_back(judge);
             self.ranked.push(Ranked {
                 candidate,
                 log_prob,

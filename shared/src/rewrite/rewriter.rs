@@ -267,7 +267,7 @@ impl Rewriter {
         };
         // A sentence whose capitals, marks or spelling need mending is not in style, however its words read.
         if tidied.is_some() {
-            floor -= family.weights.held_back(judge.log_odds());
+            floor -= family.weights.held_back(&judge);
         }
         for Ranked { candidate, .. } in self.candidates(family, &judge, route).iter() {
             if candidate.score < floor || result.alternatives.len() == MOST_ALTERNATIVES {

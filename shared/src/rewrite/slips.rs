@@ -1,4 +1,5 @@
-//! Slips of a small generator on words that are new to it: it misspells one that it copies, or loses its place and skips some.
+//! Slips of a small generator on words that are new to it: it misspells one that it copies, guesses at its meaning,
+//! or loses its place and skips some.
 
 use crate::detect::Key;
 use crate::rank::Judge;
@@ -9,6 +10,11 @@ use crate::vocabulary::Vocabulary;
 const SKIPPED: usize = 4;
 /// The most letters that an ending adds or takes away.
 const ENDING: usize = 3;
+
+/// A word is rare below this many uses.
+const RARE: u64 = 20;
+/// A word's mended spelling begins with this many of its letters, and is at most as many longer or shorter.
+const ONSET: usize = 2;
 
 /// Whether one word is the other with a prefix or another ending.
 fn are_kin(new: &str, old: &str) -> bool {
@@ -51,6 +57,27 @@ fn skips(judge: &Judge, hunk: &Hunk, words: &[String]) -> bool {
 pub fn without_slips(judge: &Judge, vocabulary: &Vocabulary, words: &[String]) -> Vec<String> {
     with_hunks(judge.source, words, |hunk| {
         !makes_up(judge, vocabulary, hunk, words) && !skips(judge, hunk, words)
+    })
+}
+
+/// `words` without the changes that lose a rare word which the target style uses as much as the source's.
+/// Only for directions that tidy: in others such a word may be an insult or an opinion that has to go.
+pub(super) fn without_guesses(judge: &Judge, words: &[String]) -> Vec<String> {
+    let lexicon = &judge.critics.lexicon;
+    let is_plain = |word: Key| {
+        lexicon.count(word) < RARE
+            && lexicon.count_in(word, judge.to) >= lexicon.count_in(word, judge.from)
+    };
+    with_hunks(judge.source, words, |hunk| {
+        let is_answered = |old: &String| {
+            let onset = |word| str::chars(word).take(ONSET);
+            let mut added = words[hunk.target.clone()].iter();
+            added.any(|new| onset(new).eq(onset(old)) && new.len().abs_diff(old.len()) <= ONSET)
+        };
+        !hunk.source.clone().any(|place| {
+            let old = &judge.source[place];
+            is_content(judge, place) && is_plain(Key::word(old)) && !is_answered(old)
+        })
     })
 }
 

@@ -5,7 +5,9 @@ use super::names::{self, Casing};
 use super::sentence::Sentence;
 use super::split::is_terminal;
 use super::token::{Kind, Shape};
-use super::{Conventions, Dictionary, NAME, elisions, english, is_placeholder, is_punctuation};
+use super::{
+    Conventions, Dictionary, NAME, NUMBER, elisions, english, is_placeholder, is_punctuation,
+};
 
 /// Shorter names, such as Ur and Dem, are more often slang.
 const SHORTEST_NAME: usize = 4;
@@ -126,8 +128,10 @@ impl Fitter<'_> {
             }
             let is_shouted = Shape::of(written) == Shape::Upper
                 || (word == "a" && self.sentence.habits.casing == Casing::Upper);
-            if is_shouted && self.conventions.spelling(word).is_none() {
-                *written = written.to_lowercase();
+            if is_shouted {
+                let usual = self.conventions.spelling(word);
+                *written =
+                    usual.map_or(written.to_lowercase(), |usual| self.with_apostrophe(usual));
             }
             if Shape::of(written) == Shape::Lower && (is_first || english::is_first_person(word)) {
                 *written = capitalise(written);
@@ -135,23 +139,30 @@ impl Fitter<'_> {
         }
     }
 
-    /// Gives names the capitals that the dictionary lists. A protected word loses its own only in a shouted sentence.
+    /// Gives names, days and months the capitals that the dictionary lists. A protected name loses its own only in a shouted sentence.
     fn write_names(&self, dictionary: &Dictionary, target: &[String], written: &mut [String]) {
-        let is_shouting = self.sentence.habits.casing == Casing::Upper;
-        for (word, written) in target.iter().zip(written) {
-            let is_open = match is_placeholder(word) {
-                true => is_shouting && word == NAME,
-                false => *written == *word || *written == capitalise(word),
-            };
+        let listed = |written: &str| {
             let word = written.to_lowercase();
             let is_sure = word.len() >= SHORTEST_NAME || self.conventions.spelling(&word).is_some();
-            if let Some(name) = dictionary.spelling(&word)
-                && is_open
-                && is_sure
-                && name != word
-            {
-                *written = name;
-            }
+            let name = dictionary.spelling(&word).filter(|name| *name != word);
+            name.filter(|_| is_sure)
+                .unwrap_or_else(|| written.to_owned())
+        };
+        let if_lower = |written: &str| match Shape::of(written) {
+            Shape::Lower => listed(written),
+            _ => written.to_owned(),
+        };
+        for (word, written) in target.iter().zip(written) {
+            *written = match word.as_str() {
+                NUMBER => written
+                    .split(' ')
+                    .map(if_lower)
+                    .collect::<Vec<_>>()
+                    .join(" "),
+                NAME if self.sentence.habits.casing == Casing::Upper => listed(written),
+                _ if *written == *word || *written == capitalise(word) => listed(written),
+                _ => continue,
+            };
         }
     }
 
@@ -234,7 +245,13 @@ impl Fitter<'_> {
             _ if english::is_first_person(word) => capitalise(word),
             _ => word.to_owned(),
         };
-        spelled.replace('\'', habits.apostrophe.encode_utf8(&mut [0; 4]))
+        self.with_apostrophe(&spelled)
+    }
+
+    /// `word` with the writer's kind of apostrophe.
+    fn with_apostrophe(&self, word: &str) -> String {
+        let apostrophe = self.sentence.habits.apostrophe;
+        word.replace('\'', apostrophe.encode_utf8(&mut [0; 4]))
     }
 
     /// Gives the sentence's capital to whichever word now comes first.

@@ -68,6 +68,10 @@ pub trait Lexicon {
     fn can_spell(&self, word: &str) -> bool;
     /// It carries one of the pack's styles.
     fn is_marker(&self, word: &str) -> bool;
-    /// The piles use it often, or it is known to be no name.
+    /// The piles use it often.
     fn is_common(&self, word: &str) -> bool;
+    /// A dictionary lists it, and never as a name.
+    fn is_ordinary(&self, _word: &str) -> bool {
+        false
+    }
 }

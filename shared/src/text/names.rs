@@ -156,7 +156,7 @@ impl Context<'_> {
         }
         let (first, rest) = (self.word(run.start), run.start + 1..run.end);
         if rest.is_empty() {
-            return if self.is_known(run.start) {
+            return if self.is_known(run.start) || self.lexicon.is_ordinary(first) {
                 nothing
             } else {
                 run
@@ -223,6 +223,12 @@ impl Context<'_> {
         }
     }
 
+    /// Whether the word at `index` is a key or a button, as in `press ENTER`.
+    #[rustfmt::skip]
+    fn is_label(&self, index: usize) -> bool {
+        index > 0 && matches!(self.word(index - 1), "press" | "click" | "hit" | "tap" | "type" | "select" | "choose")
+    }
+
     /// Judges a word outside any run: one in capitals, or any word of a sentence whose capitals say nothing.
     fn is_lone_name(&self, index: usize, casing: Casing) -> bool {
         let word = self.word(index);
@@ -231,12 +237,16 @@ impl Context<'_> {
         match self.shape(index) {
             Shape::Lower => false,
             _ if english::is_function_word(word) => false,
-            _ if follows_title || !self.is_known(index) => true,
+            _ if follows_title => true,
+            _ if casing == Casing::Upper && self.lexicon.is_ordinary(word) => false,
+            _ if !self.is_known(index) => true,
             Shape::Upper if casing != Casing::Upper => {
                 let is_shouted = word.len() > 3
                     && word.contains(['a', 'e', 'i', 'o', 'u', 'y'])
                     && !word.contains('.');
-                self.follows_cue(index) || !(is_shouted || self.lexicon.is_marker(word))
+                self.follows_cue(index)
+                    || self.is_label(index)
+                    || !(is_shouted || self.lexicon.is_marker(word))
             }
             Shape::Mixed => !self.lexicon.is_marker(word),
             _ => false,

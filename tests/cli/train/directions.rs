@@ -71,12 +71,15 @@ fn pairs_teach_a_deletion_and_capitals_in_the_one_direction_offered() {
 }
 
 #[test]
-fn a_pack_keeps_its_weight_for_clauses_where_earlier_releases_pass_over_it() {
+fn a_pack_keeps_its_weights_for_clauses_and_length_where_earlier_releases_pass_over_them() {
     let scratch = teacher::folder();
     write_config(
         &scratch,
         "clauses.toml",
-        &format!("{}[paired]\nclauses = 1.5\n", toy::SHORT_STEPS),
+        &format!(
+            "{}[paired]\nclauses = 1.5\nlength = 0.25\n",
+            toy::SHORT_STEPS
+        ),
     );
     train(
         &scratch,
@@ -96,6 +99,7 @@ fn a_pack_keeps_its_weight_for_clauses_where_earlier_releases_pass_over_it() {
         panic!("refine ranks");
     };
     assert_eq!(families[0].weights.clauses, 1.5);
+    assert_eq!(families[0].weights.length, 0.25);
 }
 
 #[test]

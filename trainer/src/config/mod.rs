@@ -342,6 +342,7 @@ impl Config {
                     paired.clauses,
                     paired.costs,
                     paired.restraint,
+                    paired.length,
                     paired.accept,
                     paired.gate,
                 ]

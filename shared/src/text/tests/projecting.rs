@@ -319,6 +319,7 @@ fn tidying_mends_capitals_and_marks_and_leaves_names_alone() {
             "ur soup , dem buns",
             "Ur soup, dem buns.",
         ),
+        ("soup on friday", "soup on <num>", "Soup on Friday"),
         ("SOUP IN PARIS!", "soup in <name> !", "Soup in Paris!"),
         ("Soup in PARIS!", "soup in <name> !", "Soup in PARIS!"),
         ("SOUP IN `PARIS`!", "soup in <name> !", "Soup in `PARIS`!"),
@@ -329,7 +330,7 @@ fn tidying_mends_capitals_and_marks_and_leaves_names_alone() {
             sentence,
             &super::words(target),
             &Conventions::default(),
-            &crate::text::Dictionary::new("Anna Bill bill Dem iPod Paris".split(' ')),
+            &crate::text::Dictionary::new("Anna Bill bill Dem Friday iPod Paris".split(' ')),
         );
         assert_eq!(crate::edit::apply(text, &edits.unwrap()), expected);
     }
