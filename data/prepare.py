@@ -75,7 +75,7 @@ def main(corpora: Path, out: Path) -> None:
         + edits.pairs(OWN / "paradetox-neutral.edits", train("paradetox", "neutral"))
     )
     everyday = lookalikes + [line for pair in own("sentiment") for line in pair] + [line for line, _ in own("archaic")]
-    careful = [rewrite for _, rewrite in formalized] + [line for line in everyday if not roughen.has_casual_word(line)]
+    careful = [rewrite for _, rewrite in formalized] + [line for line in everyday if not roughen.LAX.search(line)]
     polished = list(dict.fromkeys(filter(is_polished, formal + neutral + careful)))
     roughened = roughen.pairs(polished, formal, chance)
     formal_enough = staying(list(filter(only_looks_casual, formal)))

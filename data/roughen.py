@@ -50,10 +50,13 @@ would = wud; love = luv; good = gud; right = rite; night = nite; sorry = sry; ev
 at least = atleast; each other = eachother; every time = everytime; yourself = urself, your self; when = wen; why = y
 """
 # These are seldom swapped, as they would otherwise be most of what there is to learn.
-COMMON = "and are with about which what know before years should would love good right night when why problem".split()
-OPENERS = (
-    "well,/well/so/oh/oh,/um,/ummm/uh/hmm,/ok so/and/lol/omg/haha/like,/yo,/wow,/ugh/dude/man,/I mean,/aww/geez,"
-).split("/")
+COMMON = re.compile(
+    "and|are|with|about|which|what|know|before|years|should|would|love|good|right|night|when|why|problem"
+)
+OPENERS = [
+    *("well,", "well", "so", "oh", "oh,", "um,", "ummm", "uh", "hmm,", "ok so", "and", "lol", "omg", "haha"),
+    *("like,", "yo,", "wow,", "ugh", "dude", "man,", "I mean,", "aww", "geez,"),
+]
 CLOSERS = ["lol", "haha", "lmao", "tbh", "hehe", "ya know", "man", "dude", "hun", "or whatever"]
 # The openings that casual writing leaves out.
 UNSAID = re.compile(
@@ -62,6 +65,8 @@ UNSAID = re.compile(
     r"|There is (?=no |nothing )|I have (?=(never|been|no) )|I (?=(cannot|do not|had|tried|went|found|bought) )"
     r"|It (?=(seems|sounds|looks|depends|takes|works|happens|makes|could|might|must|should) ))"
 )
+# A sentence that was not written as a formal one is taken for one only without these.
+LAX = re.compile(r"\b(gets?|got|just|lots?|really|pretty|super|great|kids?|guys?|fun|cheap|stuff)\b")
 
 SWAPS = {
     formal.strip().replace(" ,", ","): [word.strip() for word in casual.split(",")]
@@ -74,13 +79,9 @@ PHRASE = re.compile(
 BY_LOWER_CASE = {formal.lower(): casual for formal, casual in SWAPS.items()}
 
 
-def has_casual_word(sentence: str) -> bool:
-    return bool(re.search(r"\b(gets?|got|just|lots?|really|pretty|super|great|kids?|guys?|fun|cheap|stuff)\b", sentence))
-
-
 def roughen(sentence: str, uses: Counter[str], chance: random.Random) -> str:
     def swap(match: re.Match[str]) -> str:
-        odds = 0.08 if match[0] in COMMON else 0.65
+        odds = 0.08 if COMMON.fullmatch(match[0]) else 0.65
         return chance.choice(BY_LOWER_CASE[match[0].lower()]) if chance.random() < odds else match[0]
 
     sentence = garble(sentence, chance)
