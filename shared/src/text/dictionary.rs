@@ -76,6 +76,11 @@ impl Dictionary {
         self.spellings(word).next().is_some()
     }
 
+    /// Whether it has `written` with just these capitals.
+    pub(super) fn lists(&self, written: &str) -> bool {
+        self.spellings(written).any(|listed| listed == written)
+    }
+
     /// The words that begin with `start`, in any case.
     pub fn starting_with(&self, start: &str) -> impl Iterator<Item = &str> {
         self.words_from(start).take_while(move |listed| {

@@ -97,14 +97,20 @@ impl Fitter<'_> {
         self.fit_articles(target, &origins, &mut written);
         self.fit_possessives(target, &origins, &mut written);
         if let Some(dictionary) = self.tidies {
-            self.tidy(target, &origins, &mut written);
+            self.tidy(dictionary, target, &origins, &mut written);
             self.write_names(dictionary, target, &mut written);
         }
         written
     }
 
     /// Gives capitals to openings and "I", takes them from shouted words, and makes one mark of "???".
-    fn tidy(&self, target: &[String], origins: &[Option<usize>], written: &mut [String]) {
+    fn tidy(
+        &self,
+        dictionary: &Dictionary,
+        target: &[String],
+        origins: &[Option<usize>],
+        written: &mut [String],
+    ) {
         // The source's own inner stops were found not to end it.
         let mut goes_on = openings(&self.sentence.words, false);
         if let Some(first) = self
@@ -129,9 +135,7 @@ impl Fitter<'_> {
             let is_shouted = Shape::of(written) == Shape::Upper
                 || (word == "a" && self.sentence.habits.casing == Casing::Upper);
             if is_shouted {
-                let usual = self.conventions.spelling(word);
-                *written =
-                    usual.map_or(written.to_lowercase(), |usual| self.with_apostrophe(usual));
+                *written = self.unshouted(word, written, dictionary);
             }
             if Shape::of(written) == Shape::Lower && (is_first || english::is_first_person(word)) {
                 *written = capitalise(written);
@@ -139,7 +143,19 @@ impl Fitter<'_> {
         }
     }
 
-    /// Gives names, days and months the capitals that the dictionary lists. A protected name loses its own only in a shouted sentence.
+    /// A word in capitals, as careful prose has it. In a sentence that is not shouted, it may be a label or an acronym.
+    fn unshouted(&self, word: &str, written: &str, dictionary: &Dictionary) -> String {
+        let is_shouting = self.sentence.habits.casing == Casing::Upper;
+        let is_acronym = word.len() >= SHORTEST_NAME && dictionary.lists(written);
+        match self.conventions.spelling(word) {
+            Some(usual) if is_shouting => self.with_apostrophe(usual),
+            None if is_shouting || !is_acronym => written.to_lowercase(),
+            _ => written.to_owned(),
+        }
+    }
+
+    /// Gives names, days and months the capitals that the dictionary lists.
+    /// A protected name loses its own only in a shouted sentence.
     fn write_names(&self, dictionary: &Dictionary, target: &[String], written: &mut [String]) {
         let listed = |written: &str| {
             let word = written.to_lowercase();

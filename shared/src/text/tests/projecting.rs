@@ -320,6 +320,11 @@ fn tidying_mends_capitals_and_marks_and_leaves_names_alone() {
             "Ur soup, dem buns.",
         ),
         ("soup on friday", "soup on <num>", "Soup on Friday"),
+        (
+            "The SLOW day is NICE.",
+            "the slow day is nice .",
+            "The SLOW day is nice.",
+        ),
         ("SOUP IN PARIS!", "soup in <name> !", "Soup in Paris!"),
         ("Soup in PARIS!", "soup in <name> !", "Soup in PARIS!"),
         ("SOUP IN `PARIS`!", "soup in <name> !", "Soup in `PARIS`!"),
@@ -330,7 +335,9 @@ fn tidying_mends_capitals_and_marks_and_leaves_names_alone() {
             sentence,
             &super::words(target),
             &Conventions::default(),
-            &crate::text::Dictionary::new("Anna Bill bill Dem Friday iPod Paris".split(' ')),
+            &crate::text::Dictionary::new(
+                "Anna Bill bill Dem Friday iPod Paris SLOW slow".split(' '),
+            ),
         );
         assert_eq!(crate::edit::apply(text, &edits.unwrap()), expected);
     }
