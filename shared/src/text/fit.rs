@@ -132,8 +132,8 @@ impl Fitter<'_> {
             if is_placeholder(word) || labels_item {
                 continue;
             }
-            let is_shouted = Shape::of(written) == Shape::Upper
-                || (word == "a" && self.sentence.habits.casing == Casing::Upper);
+            let is_shouted =
+                Shape::of(written) == Shape::Upper || (word == "a" && self.is_shouting());
             if is_shouted {
                 *written = self.unshouted(word, written, dictionary);
             }
@@ -145,11 +145,10 @@ impl Fitter<'_> {
 
     /// A word in capitals, as careful prose has it. In a sentence that is not shouted, it may be a label or an acronym.
     fn unshouted(&self, word: &str, written: &str, dictionary: &Dictionary) -> String {
-        let is_shouting = self.sentence.habits.casing == Casing::Upper;
         let is_acronym = word.len() >= SHORTEST_NAME && dictionary.lists(written);
         match self.conventions.spelling(word) {
-            Some(usual) if is_shouting => self.with_apostrophe(usual),
-            None if is_shouting || !is_acronym => written.to_lowercase(),
+            Some(usual) if self.is_shouting() => self.with_apostrophe(usual),
+            None if self.is_shouting() || !is_acronym => written.to_lowercase(),
             _ => written.to_owned(),
         }
     }
@@ -175,7 +174,7 @@ impl Fitter<'_> {
                     .map(if_lower)
                     .collect::<Vec<_>>()
                     .join(" "),
-                NAME if self.sentence.habits.casing == Casing::Upper => listed(written),
+                NAME if self.is_shouting() => listed(written),
                 _ if *written == *word || *written == capitalise(word) => listed(written),
                 _ => continue,
             };
@@ -187,6 +186,10 @@ impl Fitter<'_> {
         self.tidies.is_none()
             && self.sentence.habits.tokenized
             && self.sentence.habits.casing == Casing::Lower
+    }
+
+    fn is_shouting(&self) -> bool {
+        self.sentence.habits.casing == Casing::Upper
     }
 
     fn written(&self, index: usize) -> &str {
@@ -251,7 +254,7 @@ impl Fitter<'_> {
             return contractions.write(if word == "\"" { "''" } else { word });
         }
         let spelled = match (self.conventions.spelling(word), shape) {
-            _ if habits.casing == Casing::Upper => word.to_uppercase(),
+            _ if self.is_shouting() => word.to_uppercase(),
             _ if english::is_first_person(word) && habits.casing == Casing::Lower => {
                 word.to_owned()
             }
@@ -291,7 +294,7 @@ impl Fitter<'_> {
             let shape = Shape::of(&written[index]);
             let keeps_capital = english::is_first_person(word)
                 || self.conventions.spelling(word).is_some()
-                || sentence.habits.casing == Casing::Upper
+                || self.is_shouting()
                 || (sentence.habits.casing == Casing::Title && !english::is_small(word));
             if is_first && shape == Shape::Lower {
                 written[index] = capitalise(&written[index]);
@@ -323,7 +326,6 @@ impl Fitter<'_> {
 
     /// Chooses "a" or "an" wherever the article or the word after it is new.
     fn fit_articles(&self, target: &[String], origins: &[Option<usize>], written: &mut [String]) {
-        let is_shouting = self.sentence.habits.casing == Casing::Upper;
         for index in (0..target.len()).filter(|&index| matches!(target[index].as_str(), "a" | "an"))
         {
             let is_opener = |next: &usize| matches!(target[*next].as_str(), "\"" | "'" | "(");
@@ -341,7 +343,7 @@ impl Fitter<'_> {
                 written[next].trim_start_matches(['$', '£', '€']),
                 spelled_out,
             );
-            let is_upper = is_shouting || written[index] == "AN";
+            let is_upper = self.is_shouting() || written[index] == "AN";
             written[index].truncate(1);
             if takes_an {
                 written[index].push(if is_upper { 'N' } else { 'n' });
