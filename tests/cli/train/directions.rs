@@ -8,25 +8,13 @@ use restyle_core::rewrite::{Guide, Parts};
 use restyle_core::text::corpus_words;
 
 use super::teacher;
-use super::toy::{self, LEARNING, read, train, write_config};
-use crate::support::{Finish, Scratch};
-
-fn pack(scratch: &Scratch, run: &str) -> Pack {
-    Pack::from_bytes(&read(scratch, &format!("{run}/model.restyle"))).unwrap()
-}
+use super::toy::{self, LEARNING, pack, pile, read, rewritten, train, write_config};
+use crate::support::Finish;
 
 fn directions(pack: &Pack) -> Vec<String> {
     let ways = pack.card().directions.iter();
     ways.map(|way| format!("{}:{}:{}", way.from, way.to, way.pairs > 0))
         .collect()
-}
-
-fn rewritten(pack: &Pack, to: &str, text: &str) -> String {
-    pack.rewriter(to).unwrap().rewrite(text).apply(text)
-}
-
-fn pile(scratch: &Scratch, style: &str) -> String {
-    String::from_utf8(read(scratch, &format!("{style}.txt"))).unwrap()
 }
 
 /// A sentence of the toy task, said with care: with a capital, and without its time.

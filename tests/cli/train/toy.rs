@@ -5,6 +5,7 @@ use std::fs;
 use std::process::Command;
 
 use restyle::model::Base;
+use restyle_core::Pack;
 use restyle_core::generator::T5Config;
 use restyle_core::text::corpus_words;
 
@@ -124,4 +125,16 @@ pub fn trained() -> Scratch {
 
 pub fn read(scratch: &Scratch, name: &str) -> Vec<u8> {
     fs::read(scratch.path(name)).unwrap()
+}
+
+pub fn pack(scratch: &Scratch, run: &str) -> Pack {
+    Pack::from_bytes(&read(scratch, &format!("{run}/model.restyle"))).unwrap()
+}
+
+pub fn rewritten(pack: &Pack, to: &str, text: &str) -> String {
+    pack.rewriter(to).unwrap().rewrite(text).apply(text)
+}
+
+pub fn pile(scratch: &Scratch, style: &str) -> String {
+    String::from_utf8(read(scratch, &format!("{style}.txt"))).unwrap()
 }

@@ -1,8 +1,6 @@
 //! Word lists, and the spelling and names that a pack mends by them.
 
-use restyle_core::Pack;
-
-use super::toy::{self, SHORT_STEPS, read, train, write_config};
+use super::toy::{self, SHORT_STEPS, pack, pile, rewritten, train, write_config};
 use crate::support::{Finish, Scratch};
 
 const TIDYING: &str =
@@ -11,7 +9,7 @@ const TIDYING: &str =
 /// A folder with pairs that differ in their capitals, and a config whose generator is never followed.
 fn folder() -> Scratch {
     let scratch = toy::folder();
-    let pile = String::from_utf8(read(&scratch, "negative.txt")).unwrap();
+    let pile = pile(&scratch, "negative");
     let row = |line: &str| format!("{line}\t{}{}\n", line[..1].to_uppercase(), &line[1..]);
     scratch.write("pairs.tsv", pile.lines().map(row).collect::<String>());
     let settings = format!("{SHORT_STEPS}[paired]\naccept = 1e6\n");
@@ -25,8 +23,7 @@ fn folder() -> Scratch {
 }
 
 fn neat(scratch: &Scratch, run: &str, text: &str) -> String {
-    let pack = Pack::from_bytes(&read(scratch, &format!("{run}/model.restyle"))).unwrap();
-    pack.rewriter("neat").unwrap().rewrite(text).apply(text)
+    rewritten(&pack(scratch, run), "neat", text)
 }
 
 #[test]
