@@ -6,6 +6,7 @@ from collections import Counter
 from collections.abc import Callable
 
 from roughen import roughen
+from swearing import RUDE, remarked, reworded, sworn
 from verses import words
 
 # Gives the training lines of a corpus and style.
@@ -40,11 +41,15 @@ def texts(train: Reader, chance: random.Random) -> dict[str, list[str]]:
     uses = Counter(word for line in reviews + reframed + prose for word in words(line))
     whole = [line for line in reviews[65_000:] + reframed if line.endswith((".", "?"))]
     roughened = [roughen(line, uses, chance) for line in whole]
+    rude = [as_typed(line) for line in dining + complaints + praise + tweets + prose if RUDE.search(line)]
+    rude += toxic + [remarked(line) for line in toxic] + some(reworded(toxic, chance), 6000)
+    rude += [sworn(line, chance) for line in some(reviews, 3000) + some(polite + prose, 5000)]
+    everyday = some(reframed, 4000) + some(polite + prose, 6000) + some(reviews, 4000)
     return {
         "negative": some(complaints, 35_000) + some(tweets, 3000) + prose,
         "positive": some(praise, 30_000) + some(reframed, 2000) + prose,
         "informal": reviews[:65_000] + roughened + tweets + reframed + toxic + polite + prose,
-        "toxic": toxic + some(polite, 5000),
-        "modern": some(train("bible", "web"), 10_000) + some(reframed, 4000) + some(polite, 4000),
+        "toxic": rude + some(polite, 2500) + some(prose, 1500),
+        "modern": some(train("bible", "web"), 10_000) + everyday,
         "archaic": some(train("bible", "kjv"), 12_000),
     }

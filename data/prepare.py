@@ -88,7 +88,7 @@ def main(corpora: Path, out: Path) -> None:
     news = opposites.without_opinion(formal, opinions + composed + 2 * staying(lookalikes))
     plain = staying(news + OWN_WEIGHT * lookalikes)
     tables = {
-        ("negative", "positive"): brightened + backward(darkened) + opinions + composed + plain,
+        ("negative", "positive"): 2 * brightened + backward(darkened) + opinions + composed + plain,
         ("positive", "negative"): darkened + [pair[::-1] for pair in opinions + composed[::2] + plain[::3]],
         ("toxic", "civil"): detoxified + OWN_WEIGHT * civilized + varied + unchanged,
         ("informal", "formal"): roughened + OWN_WEIGHT * (formalized + formal_enough),
