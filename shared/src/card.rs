@@ -23,6 +23,9 @@ pub struct Card {
     pub data: String,
     /// The licence that the pack carries; empty when its author stated none.
     pub licence: String,
+    /// Texts that the data's terms require in every copy, such as a copyright notice.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub notices: Vec<String>,
     /// Training sentences by style.
     pub sentences: BTreeMap<String, usize>,
     /// The training settings, as TOML.

@@ -39,9 +39,13 @@ fn a_site_lists_and_credits_its_packs_and_can_be_updated() {
         "card.toml",
         &format!("{card}{}", toy::SHORT_STEPS),
     );
-    train(&scratch, "--config card.toml --out other")
-        .finish()
-        .success();
+    scratch.write("terms.txt", "Copyright us.\r\n\r\nPack:\tno heading\r\n");
+    train(
+        &scratch,
+        "--config card.toml --notice terms.txt --notice terms.txt --out other",
+    )
+    .finish()
+    .success();
     let [run, other] =
         ["run", "other"].map(|name| read(&scratch, &format!("{name}/model.restyle")));
 
@@ -56,6 +60,10 @@ fn a_site_lists_and_credits_its_packs_and_can_be_updated() {
         credits.contains("Data: Toy reviews\nLicence: CC0-1.0\n"),
         "{credits}"
     );
+
+    let notice = "\nNotice:\n    Copyright us.\n\n    Pack: no heading\n\nPack: ";
+    assert!(credits.contains(notice), "{credits}");
+    assert_eq!(credits.matches("Notice:").count(), 1);
 
     scratch.write("out/mine.restyle", "mine");
     site(&scratch, &["run"]).write(&out).unwrap();

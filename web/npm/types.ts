@@ -12,6 +12,8 @@ export interface Card {
   /** Credit for the training data. */
   data: string;
   licence: string;
+  /** Texts that the data's terms require in every copy, if there are any. */
+  notices?: string[];
   /** Training sentences by style. */
   sentences: Record<string, number>;
   /** The training settings, as TOML. */

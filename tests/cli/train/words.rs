@@ -30,7 +30,8 @@ fn neat(scratch: &Scratch, run: &str, text: &str) -> String {
 fn a_pack_mends_spelling_and_names_by_its_lists_and_hands_them_on() {
     let scratch = folder();
     scratch.write("ours.csv", "\u{feff}\"GitLab\";\r\n\r\nAcme, Zenith\r\n");
-    let lists = "--words language.txt --words ours.csv";
+    scratch.write("terms.txt", "Copyright us.\n");
+    let lists = "--words language.txt --words ours.csv --notice terms.txt";
     for flags in [format!("{lists} --out run"), "--out bare".into()] {
         let command = format!("{TIDYING} {flags}");
         scratch.restyle(&command).finish().success();
@@ -44,6 +45,7 @@ fn a_pack_mends_spelling_and_names_by_its_lists_and_hands_them_on() {
 
     let text = "we recieve it in lisbon, in gitlab.";
     for run in ["run", "more"] {
+        assert_eq!(pack(&scratch, run).card().notices, ["Copyright us."]);
         let mended = "We receive it in Lisbon, in GitLab.";
         assert_eq!(neat(&scratch, run, text), mended);
     }
@@ -55,7 +57,7 @@ fn a_pack_mends_spelling_and_names_by_its_lists_and_hands_them_on() {
 }
 
 #[test]
-fn lists_that_cannot_be_used_are_refused_before_anything_is_written() {
+fn lists_and_notices_that_cannot_be_used_are_refused_before_anything_is_written() {
     let scratch = folder();
     scratch.write("few.txt", "Acme\nZenith\n");
     scratch.write("en.dic", "2\nbake/DGS\nbee/SM\n");
@@ -68,6 +70,13 @@ fn lists_that_cannot_be_used_are_refused_before_anything_is_written() {
     ] {
         let command = format!("{TIDYING} --words {list} --out run");
         scratch.restyle(&command).finish().fails_with(1, &[cause]);
+    }
+    scratch.write("blank.txt", " \n");
+    scratch.write("long.txt", "Copyright us.\n".repeat(10_000));
+    for (notice, cause) in [("blank.txt", "no text"), ("long.txt", "at most")] {
+        let command = format!("{TIDYING} --notice {notice} --out run");
+        let output = scratch.restyle(&command).finish();
+        output.fails_with(1, &[notice, cause]);
     }
     train(
         &scratch,

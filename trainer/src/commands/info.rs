@@ -60,6 +60,7 @@ fn describe(card: &Card) -> String {
         ("Samples", shown(&card.samples)),
         ("Failures", shown(&card.failures)),
         ("Config", card.config.clone()),
+        ("Notices", card.notices.join("\n\n").replace('\t', " ")),
     ];
     let mut description = String::new();
     for (mut label, fact) in facts {

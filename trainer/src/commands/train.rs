@@ -8,7 +8,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use anyhow::{Result, ensure};
 
 use crate::config::{Config, RecipeName};
-use crate::corpus::{Sources, Survey, read_word_lists, survey};
+use crate::corpus::{Sources, Survey, read_notice, read_word_lists, survey};
 use crate::model::{DeviceChoice, choose_device};
 use crate::ranks::Ranks;
 use crate::recipe::check_contrast;
@@ -38,6 +38,9 @@ pub struct Args {
     /// A list of correct words, by which directions that mend capitals also mend spelling and names. Repeat for more
     #[arg(long, value_name = "FILE")]
     words: Vec<PathBuf>,
+    /// A copyright notice or licence text that must go with every copy of the pack. Repeat for more
+    #[arg(long, value_name = "FILE")]
+    notice: Vec<PathBuf>,
     /// Settings in TOML; flags override them
     #[arg(long, value_name = "FILE")]
     config: Option<PathBuf>,
@@ -125,12 +128,14 @@ pub fn run(args: Args) -> Result<ExitCode> {
         warn(&survey(&piles));
     }
 
+    let notices = args.notice.iter().map(|path| read_notice(path));
     let job = Job {
         piles,
         pairs,
         extra,
         answers: answers.unwrap_or_default(),
-        dictionary: read_word_lists(&args.words)?,
+        word_lists: read_word_lists(&args.words)?,
+        notices: notices.collect::<Result<_>>()?,
         corpus: args.sources.corpus()?,
         config,
         folder,

@@ -5,6 +5,7 @@ mod file;
 mod json_lines;
 mod layout;
 mod markdown;
+mod notice;
 mod pairs;
 mod piles;
 mod plain;
@@ -16,6 +17,7 @@ mod word_lists;
 
 pub use file::read_text;
 pub use layout::{Corpus, Split, read_aligned, read_lines};
+pub use notice::read_notice;
 pub use pairs::{Pairs, two_styles};
 pub use piles::{Pile, fold};
 pub use sources::{Sources, read_two_columns};

@@ -32,16 +32,14 @@ fn too_many() -> String {
     format!("a dictionary holds at most {MOST_WORDS} words")
 }
 
-/// The words of all the lists. Without any it is empty.
-pub fn read_word_lists(paths: &[PathBuf]) -> Result<Dictionary> {
+pub fn read_word_lists(paths: &[PathBuf]) -> Result<Vec<Dictionary>> {
     let read = |path: &PathBuf| read_list(path).with_context(|| path.display().to_string());
-    let lists: Vec<Dictionary> = paths.iter().map(read).collect::<Result<_>>()?;
-    Ok(Dictionary::new(lists.iter().flat_map(Dictionary::words)))
+    paths.iter().map(read).collect()
 }
 
-/// The dictionary of a pack that has the words of `old` and `new`.
-pub fn joined_words(old: &Dictionary, new: &Dictionary) -> Result<Dictionary> {
-    let all = Dictionary::new(old.words().chain(new.words()));
+/// The dictionary of a pack that has the words of all `lists`. Without any it is empty.
+pub fn joined_words(lists: &[Dictionary]) -> Result<Dictionary> {
+    let all = Dictionary::new(lists.iter().flat_map(Dictionary::words));
     let count = all.words().count();
     ensure!(count <= MOST_WORDS, too_many());
     ensure!(

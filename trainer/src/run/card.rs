@@ -75,8 +75,8 @@ fn directions(
     all.into_iter().map(direction).collect()
 }
 
-/// `old` is the card of a base pack whose styles stay, or else empty. Its credit and samples carry over.
-pub fn card(config: &Config, trained: &Trained, old: Card) -> Result<Card> {
+/// `old` is the card of a base pack whose styles stay, or else empty. Its credit, notices and samples carry over.
+pub fn card(config: &Config, notices: Vec<String>, trained: &Trained, old: Card) -> Result<Card> {
     let origin = origin(&config.base);
     let mut config = Config {
         base: without_folders(&trained.generators[0].name),
@@ -105,6 +105,11 @@ pub fn card(config: &Config, trained: &Trained, old: Card) -> Result<Card> {
     card.config = config.to_toml()?;
     card.data = joined(&old.data, &config.card.data);
     card.licence = joined(&old.licence, &config.card.licence);
+    for notice in notices {
+        if !card.notices.contains(&notice) {
+            card.notices.push(notice);
+        }
+    }
     card.base_model = origin.unwrap_or(config.base);
     Ok(card)
 }

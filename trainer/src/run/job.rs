@@ -30,8 +30,10 @@ pub struct Job {
     pub extra: Vec<Pile>,
     /// An earlier run's, in place of a teacher's.
     pub answers: Vec<Answer>,
-    /// The words of `--words`.
-    pub dictionary: Dictionary,
+    /// The lists of `--words`.
+    pub word_lists: Vec<Dictionary>,
+    /// The texts of `--notice`.
+    pub notices: Vec<String>,
     /// Where the piles came from, if from a corpus.
     pub corpus: Option<Corpus>,
     pub config: Config,
@@ -50,6 +52,7 @@ pub struct Prepared {
     display: Progress,
     /// By style.
     conventions: Vec<Conventions>,
+    dictionary: Dictionary,
     /// That of a base pack whose styles stay, or else empty.
     old_card: Card,
 }
@@ -82,7 +85,7 @@ impl Job {
         }
         let conventions = take(&mut syllabus.conventions);
         ensure!(
-            self.dictionary.is_empty() || syllabus.tidies(),
+            self.word_lists.is_empty() || syllabus.tidies(),
             "--words needs a direction that mends capitals: one with --pairs, from a style that often opens \
              in lower case to one that next to never does"
         );
@@ -90,7 +93,8 @@ impl Job {
             .heritage
             .as_ref()
             .map(|old| old.parts.dictionary.clone());
-        self.dictionary = joined_words(&old_words.unwrap_or_default(), &self.dictionary)?;
+        self.word_lists.extend(old_words);
+        let dictionary = joined_words(&take(&mut self.word_lists))?;
 
         // A download is no part of the time budget.
         let spent = self.clock.seconds();
@@ -133,6 +137,7 @@ impl Job {
             state,
             display,
             conventions,
+            dictionary,
             old_card,
         })
     }
@@ -147,6 +152,7 @@ impl Prepared {
             mut state,
             mut display,
             conventions,
+            dictionary,
             old_card,
         } = self;
         let mut driver = Driver {
@@ -169,12 +175,12 @@ impl Prepared {
         } else if job.folder.is_mine() {
             let trained = recipe.finish()?;
             let parts = Parts {
-                card: card(&job.config, &trained, old_card)?,
+                card: card(&job.config, job.notices, &trained, old_card)?,
                 pieces: Pieces {
                     pieces: trained.generators[0].pieces.clone(),
                 },
                 conventions,
-                dictionary: job.dictionary,
+                dictionary,
                 guide: trained.guide,
             };
             let (card, summary) = write_pack(

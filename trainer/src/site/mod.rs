@@ -59,6 +59,7 @@ impl SitePack {
             base_model,
             data,
             licence,
+            notices,
             ..
         } = &self.card;
         let stated = |text: &str| {
@@ -70,7 +71,16 @@ impl SitePack {
         };
         let [name, base_model, data, licence] =
             [name, base_model, data, licence].map(|text| stated(text));
-        format!("Pack: {name}\nData: {data}\nLicence: {licence}\nBase model: {base_model}\n")
+        let mut credit =
+            format!("Pack: {name}\nData: {data}\nLicence: {licence}\nBase model: {base_model}\n");
+        for notice in notices {
+            credit += "Notice:\n";
+            for line in notice.lines() {
+                credit += format!("    {}", printable(&line.replace('\t', " "))).trim_end();
+                credit.push('\n');
+            }
+        }
+        credit
     }
 }
 
