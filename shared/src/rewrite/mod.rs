@@ -1,5 +1,6 @@
 //! From a sentence's words to ranked rewrites, and from those to edits on the user's text.
 
+mod censored;
 mod detection;
 mod family;
 mod guide;

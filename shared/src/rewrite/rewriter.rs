@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use super::censored::Uncensored;
 use super::detection::by_detector;
 use super::memory::Memory;
 use super::pack::Knowledge;
@@ -231,12 +232,13 @@ impl Rewriter {
         sentence: &Sentence,
         result: &mut SentenceRewrite,
     ) {
-        let Some((family, judge)) = self.family_for(families, &sentence.words) else {
+        let uncensored = Uncensored::new(&sentence.words, families, self.to);
+        let Some((family, judge)) = self.family_for(families, &uncensored.words) else {
             return;
         };
         let reads_as =
             |words: &[String]| family.reads_as(&keys(words), self.pack.card().styles.len());
-        result.before = reads_as(&sentence.words);
+        result.before = reads_as(judge.source);
         result.after = result.before.clone();
         let Some(route) = family.route(judge.from, judge.to) else {
             return;
@@ -248,10 +250,12 @@ impl Rewriter {
         let dictionary = if respelled.is_some() { own } else { empty };
         let tidies = route.tidies.then_some(dictionary);
         let judge = match &respelled {
-            Some(words) if *words != sentence.words => Judge::new(judge.critics, words, judge.to),
+            Some(words) if words != judge.source => Judge::new(judge.critics, words, judge.to),
             _ => judge,
         };
-        let tidied = tidies.and_then(|_| self.edits(text, sentence, judge.source, tidies));
+        let edits =
+            |words: &[String]| self.edits(text, sentence, &uncensored.censor(words), tidies);
+        let tidied = tidies.and_then(|_| edits(judge.source));
         let is_suspect =
             route.paired && judge.log_odds() < family.weights.gate + boldness * PAIRED_SPAN.1;
         if judge.need() >= gate {
@@ -273,7 +277,7 @@ impl Rewriter {
             if candidate.score < floor || result.alternatives.len() == MOST_ALTERNATIVES {
                 break;
             }
-            let edits = self.edits(text, sentence, &candidate.words, tidies);
+            let edits = edits(&candidate.words);
             let Some(edits) = edits.filter(|edits| *edits != result.edits) else {
                 continue;
             };

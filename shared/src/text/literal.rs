@@ -9,6 +9,8 @@ use super::{english, markup};
 const LONGEST_WORD: usize = 48;
 /// The longest run of symbols that can open or join the pieces of a literal, as `../../` does.
 const LONGEST_JOINT: usize = 16;
+/// How many bytes back an emphasis is looked for.
+const LONGEST_EMPHASIS: usize = 200;
 
 /// Reads the word or literal that starts with a letter or digit at `at`. Returns its end and kind.
 pub(super) fn read(text: &str, at: usize) -> (usize, Kind) {
@@ -22,6 +24,9 @@ pub(super) fn read(text: &str, at: usize) -> (usize, Kind) {
             [b'#', ..] if written.len() == 1 => (end + 1, Kind::Name),
             [b'(', ..] => call_end(text, end).map_or((end, Kind::Word), |end| (end, Kind::Name)),
             [b'=', b'"' | b'\'', ..] => (address_end(text, end + 2), Kind::Name),
+            [b'*', b'*', ..] if written.len() <= 2 && !follows_emphasis(&text[..at]) => {
+                (end + stars(&text[end..]), Kind::Word)
+            }
             _ => (end, Kind::Word),
         };
     }
@@ -117,14 +122,13 @@ fn joint_length(text: &str, start: usize, at: usize) -> Option<usize> {
         .then_some(length);
     }
     if first == '*' {
-        // A censored word such as `f**k`, unless the stars close an emphasis.
-        let is_censored = (1..=2).contains(&before.len()) && !text[..start].ends_with('*');
-        return is_censored.then(|| {
-            rest.bytes()
-                .take(LONGEST_JOINT)
-                .take_while(|&b| b == b'*')
-                .count()
-        });
+        // A censored word such as `f**k` or `bullsh*t`, unless the stars close an emphasis.
+        let is_censored = match before.len() {
+            0 => false,
+            1 | 2 => !text[..start].ends_with('*'),
+            _ => before.chars().all(char::is_alphabetic) && !follows_emphasis(&text[..start]),
+        };
+        return is_censored.then(|| stars(rest));
     }
     if rest.starts_with("->") {
         return Some(2);
@@ -141,6 +145,19 @@ fn joint_length(text: &str, start: usize, at: usize) -> Option<usize> {
         _ => joint.len() == 1 || joint.contains(['/', '\\', '_', '=', '@']),
     };
     ties.then_some(joint.len())
+}
+
+/// How many stars `text` starts with.
+fn stars(text: &str) -> usize {
+    let start = text.bytes().take(LONGEST_JOINT);
+    start.take_while(|&b| b == b'*').count()
+}
+
+/// Whether stars open a word shortly before the end of `text`.
+fn follows_emphasis(text: &str) -> bool {
+    let mut words = text.as_bytes()[text.len().saturating_sub(LONGEST_EMPHASIS)..]
+        .split(|&b| b != b'*' && !b.is_ascii_alphanumeric());
+    words.any(|word| word.starts_with(b"*"))
 }
 
 fn opens_sentence(rest: &str) -> bool {

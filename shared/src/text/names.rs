@@ -120,7 +120,9 @@ impl Context<'_> {
 
     fn is_known(&self, index: usize) -> bool {
         let word = self.word(index);
-        english::is_function_word(word)
+        // A censored word is seldom in the piles, and seldom a name.
+        word.contains('*')
+            || english::is_function_word(word)
             || self.lexicon.is_common(word)
             || self.lexicon.is_marker(word)
     }
@@ -242,7 +244,7 @@ impl Context<'_> {
             _ if !self.is_known(index) => true,
             Shape::Upper if casing != Casing::Upper => {
                 let is_shouted = word.len() > 3
-                    && word.contains(['a', 'e', 'i', 'o', 'u', 'y'])
+                    && word.contains(['a', 'e', 'i', 'o', 'u', 'y', '*'])
                     && !word.contains('.');
                 self.follows_cue(index)
                     || self.is_label(index)

@@ -91,6 +91,10 @@ fn corpus_forms_reach_one_normal_form() {
             "click log in at the café",
         ),
         ("f**k and/or w/ a t-shirt", "f**k and/or w/ a t-shirt"),
+        ("f**k this bullsh*t", "f**k this bullsh*t"),
+        ("what the f*** is sh**?", "what the f*** is sh** ?"),
+        ("we **made it**", "we made it"),
+        ("the **old crate**s", "the old crate s"),
     ] {
         assert_eq!(corpus_words(line), words(normal), "{line}");
     }
