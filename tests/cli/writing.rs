@@ -51,6 +51,24 @@ fn formal_mends_spelling_and_names_but_not_jargon_or_what_is_quoted() {
 #[test]
 fn formal_keeps_a_rare_word_that_it_could_only_guess_at() {
     assert_eq!(transfer("formal", "I'm bipolar."), "I am bipolar.");
+    for (casual, formal) in [
+        (
+            "we need a mutex around the struct",
+            "We need a mutex around the struct.",
+        ),
+        (
+            "the loop was inlined by the compiler",
+            "The loop was inlined by the compiler.",
+        ),
+    ] {
+        assert_eq!(transfer("formal", casual), formal);
+    }
+}
+
+#[test]
+fn formal_keeps_the_unit_of_an_amount() {
+    let formal = transfer("formal", "i paid 20 bucks for it");
+    assert_eq!(formal, "I paid 20 bucks for it.");
 }
 
 #[test]
@@ -66,6 +84,39 @@ fn nothing_is_rewritten_toward_a_style_that_only_serves_as_a_source() {
     restyle(["transfer", "--to", "toxic"])
         .finish()
         .fails_with(1, &["negative, positive, archaic, civil, formal, modern"]);
+}
+
+#[test]
+fn censored_swearing_is_rewritten_as_if_spelled_out() {
+    for (sentence, censored, plain) in [
+        ("This _ printer is broken again.", "f***ing", "fucking"),
+        ("What the _ is this?", "f***", "fuck"),
+        ("That report is total _.", "bullsh*t", "bullshit"),
+        ("_ this, I am going home.", "F**k", "Fuck"),
+    ] {
+        let civil = |word| transfer("civil", &sentence.replace('_', word));
+        assert_eq!(civil(censored), civil(plain));
+        assert!(!civil(censored).contains('*'), "{censored}");
+    }
+}
+
+#[test]
+fn stars_that_hide_no_marker_stay() {
+    for text in [
+        "My password is s****** and my card ends in 12**.",
+        "Use A* search or the C** pointer.",
+        "We **made it** and **so did I**.",
+    ] {
+        for to in ["civil", "formal"] {
+            assert_eq!(transfer(to, text), text);
+        }
+    }
+}
+
+#[test]
+fn the_word_list_comes_with_its_notice() {
+    let info = restyle(["info"]).finish().success();
+    assert!(info.contains("Copyright 2000-2011 by Kevin Atkinson"));
 }
 
 #[test]

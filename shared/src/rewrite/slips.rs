@@ -13,15 +13,33 @@ const ENDING: usize = 3;
 
 /// A word is rare below this many uses.
 const RARE: u64 = 20;
-/// A word's mended spelling begins with this many of its letters, and is at most as many longer or shorter.
+/// A misspelled word has at most one slip in this many letters.
+const LETTERS_PER_SLIP: usize = 4;
+/// Slang may spell a word of up to this many letters anyhow, but for its first `ONSET` and its rough length.
+const SHORT: usize = 4;
 const ONSET: usize = 2;
 
-/// Whether one word is the other with a prefix or another ending.
+/// Whether one word is the other with a prefix or another ending. Another number of stars is neither.
 fn are_kin(new: &str, old: &str) -> bool {
     let letters = |word: &str| word.chars().count();
     let shared = new.chars().zip(old.chars()).take_while(|(a, b)| a == b);
     let stem = letters(new).max(letters(old)).saturating_sub(ENDING);
-    shared.count() >= stem.max(ENDING) || letters(old) > ENDING && new.ends_with(old)
+    !new.contains('*')
+        && (shared.count() >= stem.max(ENDING) || letters(old) > ENDING && new.ends_with(old))
+}
+
+/// Whether one or two of the `added` words could be `old` spelled right or with an ending, and are no mere lookalike.
+fn mends(added: &[String], old: &str) -> bool {
+    let is_spelling = |new: &str| {
+        let [onset, old_onset] = [new, old].map(|word| word.chars().take(ONSET));
+        let is_alike = onset.eq(old_onset) && new.len().abs_diff(old.len()) <= ONSET;
+        is_alike
+            && (old.len() <= SHORT
+                || new.starts_with(old)
+                || strsim::osa_distance(new, old) <= old.len() / LETTERS_PER_SLIP)
+    };
+    added.iter().any(|new| is_spelling(new))
+        || added.windows(2).any(|two| is_spelling(&two.concat()))
 }
 
 /// Whether the hunk writes a word that the piles, the vocabulary and the sentence know nothing of.
@@ -69,14 +87,10 @@ pub(super) fn without_guesses(judge: &Judge, words: &[String]) -> Vec<String> {
             && lexicon.count_in(word, judge.to) >= lexicon.count_in(word, judge.from)
     };
     with_hunks(judge.source, words, |hunk| {
-        let is_answered = |old: &String| {
-            let onset = |word| str::chars(word).take(ONSET);
-            let mut added = words[hunk.target.clone()].iter();
-            added.any(|new| onset(new).eq(onset(old)) && new.len().abs_diff(old.len()) <= ONSET)
-        };
+        let added = &words[hunk.target.clone()];
         !hunk.source.clone().any(|place| {
             let old = &judge.source[place];
-            is_content(judge, place) && is_plain(Key::word(old)) && !is_answered(old)
+            is_content(judge, place) && is_plain(Key::word(old)) && !mends(added, old)
         })
     })
 }
@@ -84,6 +98,32 @@ pub(super) fn without_guesses(judge: &Judge, words: &[String]) -> Vec<String> {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_mended_word_is_told_from_a_lookalike() {
+        let mends = |new: &str, old| {
+            let added: Vec<_> = new.split(' ').map(String::from).collect();
+            mends(&added, old)
+        };
+        for (new, old) in [
+            ("version", "verision"),
+            ("tomorrow", "tommorow"),
+            ("is given to", "givento"),
+            ("anchored", "anchor"),
+            ("please", "plzz"),
+        ] {
+            assert!(mends(new, old), "{old}");
+        }
+        for (new, old) in [
+            ("entrance", "entropy"),
+            ("priorities", "primitives"),
+            ("skill", "skillet"),
+            ("morrow", "moron"),
+            ("the station", "struct"),
+        ] {
+            assert!(!mends(new, old), "{old}");
+        }
+    }
 
     #[test]
     fn kin_differ_by_an_ending_or_a_prefix() {
@@ -99,6 +139,7 @@ mod tests {
             ("comcome", "committing"),
             ("dooooomed", "dooooooooomed"),
             ("dysfit", "it"),
+            ("s****", "s******"),
         ] {
             assert!(!are_kin(new, old), "{new}");
         }

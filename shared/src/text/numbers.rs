@@ -27,6 +27,8 @@ pub(super) fn protect(text: &str, tokens: &mut [Token]) {
             }
             "am" | "pm" | "a.m" | "p.m" | "o'clock" | "percent" | "dollar" | "dollars" | "euro"
             | "euros" | "cents" => after_number,
+            // Were these words, a pair that writes `5 dollars` for `5 bucks` would teach dropping them.
+            "buck" | "bucks" => after_number,
             "one" => tokens
                 .get(index + 1)
                 .is_some_and(|next| is_number_word(&next.word)),

@@ -5,6 +5,8 @@ use super::Dictionary;
 
 /// A shorter word lies near too many others.
 const SHORTEST: usize = 5;
+/// A shorter start of a word is a listed word too often by chance.
+const SHORTEST_STEM: usize = 4;
 /// What each slip costs.
 const ELIDED: u8 = 1;
 const DOUBLED: u8 = 2;
@@ -112,12 +114,22 @@ fn unstretched(word: &str) -> Vec<u8> {
         .collect()
 }
 
-/// Whether `word` could be the plural of a listed word, or two of them in one.
+/// Whether `word` is a listed word with "ed" or "ing", spelled by rule. Jargon makes verbs of any word.
+fn is_conjugated(word: &str, dictionary: &Dictionary) -> bool {
+    let stem = word.strip_suffix("ed").or(word.strip_suffix("ing"));
+    stem.is_some_and(|stem| {
+        let is_whole = !stem.ends_with(['e', 'y']) && dictionary.has(stem);
+        stem.len() >= SHORTEST_STEM && (is_whole || dictionary.has(&format!("{stem}e")))
+    })
+}
+
+/// Whether `word` could be a form of a listed word, or two of them in one.
 fn is_formed(word: &str, dictionary: &Dictionary) -> bool {
     let is_joint = |at| dictionary.has(&word[..at]) && dictionary.has(&word[at..]);
     word.strip_suffix('s')
         .is_some_and(|stem| dictionary.has(stem))
-        || (4..word.len() - 2).any(is_joint)
+        || is_conjugated(word, dictionary)
+        || (SHORTEST_STEM..word.len() - 2).any(is_joint)
 }
 
 /// The normalized word that an unlisted `word` surely stands for. `uses` tells how often the style uses a word.
@@ -156,7 +168,7 @@ mod tests {
 
     const WORDS: &str = "Anastasia amusement back backed coming cumin definitely doomed encoding end \
         family gutters long looking peace piece receive remember shouldn't strict thing Tokyo tomorrow \
-        weird wired hello recourse xx";
+        weird wired hello recourse xx inline inclined shard sharing stop stopped come study studied";
 
     fn meant(word: &str) -> Option<String> {
         let uses = |word: &str| match word {
@@ -183,6 +195,9 @@ mod tests {
             ("dooooooomed", "doomed"),
             ("longggg", "long"),
             ("wierd", "weird"),
+            ("stoped", "stopped"),
+            ("comeing", "coming"),
+            ("studyed", "studied"),
         ] {
             assert_eq!(meant(typed).as_deref(), Some(expected), "{typed}");
         }
@@ -190,7 +205,8 @@ mod tests {
 
     #[test]
     fn jargon_names_new_forms_and_slips_with_two_readings_stay() {
-        let words = "struct getters backend encodings tokio thingy anastacia hella recurse lnog wéird xxxxxx";
+        let words = "struct getters backend encodings tokio thingy anastacia hella recurse lnog wéird xxxxxx \
+            inlined sharding";
         for word in words.split(' ') {
             assert_eq!(meant(word), None, "{word}");
         }
