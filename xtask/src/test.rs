@@ -153,7 +153,7 @@ fn lint_typescript() -> Result<()> {
 fn browser_tests() -> Result<()> {
     let tarball = npm::pack(&site::build()?)?;
     // The tests compare the page with the command. `cargo build` would choose other features, and build anew.
-    native_tests().arg("--no-run").run()?;
+    native_tests().args(["--no-run", "--test", "cli"]).run()?;
     node::tool("playwright")?
         .env("NPM_TARBALL", tarball)
         .env("CHROMIUM", system::CHROMIUM.find_or_install()?)
