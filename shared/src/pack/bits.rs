@@ -75,6 +75,12 @@ impl Bits {
             .into_owned())
     }
 
+    /// A matrix's values as they come back from a pack.
+    pub fn rounded(self, mut values: Vec<f32>) -> candle_core::Result<Vec<f32>> {
+        self.dequantize(&self.quantize(values.clone())?, 0, &mut values)?;
+        Ok(values)
+    }
+
     /// Fills `out` from value `start` of the stored matrix `data`, decoding only the blocks needed.
     pub(super) fn dequantize(
         self,

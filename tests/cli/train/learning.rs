@@ -1,14 +1,11 @@
 //! What a run learns, and what it can start from.
 
+use restyle::model::Base;
 use restyle_core::Pack;
 use restyle_core::text::corpus_words;
 
-use super::toy::{self, STYLES, read, train, write_config};
-use crate::support::{Finish, Scratch};
-
-fn pack(scratch: &Scratch, run: &str) -> Pack {
-    Pack::from_bytes(&read(scratch, &format!("{run}/model.restyle"))).unwrap()
-}
+use super::toy::{self, STYLES, pack, read, train, write_config};
+use crate::support::Finish;
 
 /// The share of unseen sentences that the generator rewrites exactly, without swaps or ranking.
 fn generator_exactness(pack: &Pack) -> f32 {
@@ -66,6 +63,32 @@ fn a_run_learns_its_task_and_a_run_from_its_pack_keeps_it() {
         let exactness = generator_exactness(&pack(&scratch, &out));
         assert!(expected.contains(&exactness), "{base}: {exactness}");
     }
+}
+
+#[test]
+fn what_a_run_from_a_pack_learns_is_not_rounded_away() {
+    let scratch = toy::folder();
+    let settings = format!(
+        "[model]\nbits = 4\n[learn]\nrate = 3e-4\n{}",
+        toy::SHORT_STEPS
+    );
+    write_config(&scratch, "narrow.toml", &settings);
+    for flags in ["--out run", "--base run/model.restyle --out more"] {
+        let command = format!("--config narrow.toml {flags}");
+        train(&scratch, &command).finish().success();
+    }
+    let [start, learned, stored] =
+        ["run/model.restyle", "more/model", "more/model.restyle"].map(|path| {
+            let mut model = Base::load(scratch.path(path).to_str().unwrap()).unwrap();
+            let layer = "decoder.block.0.layer.2.DenseReluDense.wo.weight";
+            model.weights.remove(layer).unwrap().values
+        });
+    let progress = |values: &[f32]| -> f32 {
+        let moved = |at: usize| (values[at] - start[at]) * (learned[at] - start[at]);
+        (0..start.len()).map(moved).sum()
+    };
+    let kept = progress(&stored) / progress(&learned);
+    assert!((0.8..1.2).contains(&kept), "{kept}");
 }
 
 #[test]

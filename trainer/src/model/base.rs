@@ -1,5 +1,6 @@
 //! The model that training starts from: loading it, cutting it down, and saving it.
 
+use std::collections::HashMap;
 use std::fs;
 use std::path::Path;
 
@@ -179,6 +180,28 @@ impl Base {
             Architecture::Bart(config) => &mut config.vocab_size,
             Architecture::Gru(config) => &mut config.vocab_size,
         } = rows.len();
+    }
+
+    /// Its weights, with `other`'s values for each weight and token that both have.
+    pub fn weights_from(&self, other: &Base) -> Weights {
+        let pieces = other.pieces.iter().map(|(piece, _)| piece);
+        let places: HashMap<_, usize> = pieces.zip(0..).collect();
+        let mut weights = self.weights.clone();
+        for (name, tensor) in &mut weights {
+            match other.weights.get(name) {
+                Some(table) if [EMBEDDING, UNTIED_HEAD].contains(&name.as_str()) => {
+                    let width = table.shape[1];
+                    for (row, (piece, _)) in tensor.values.chunks_mut(width).zip(&self.pieces) {
+                        if let Some(place) = places.get(piece) {
+                            row.copy_from_slice(&table.values[place * width..][..width]);
+                        }
+                    }
+                }
+                Some(same) if same.shape == tensor.shape => tensor.clone_from(same),
+                _ => {}
+            }
+        }
+        weights
     }
 
     /// Writes a folder that `load` opens, and for a T5 or a BART transformers too.

@@ -87,6 +87,15 @@ impl Models {
         })
     }
 
+    /// What the generators start from.
+    pub fn base(&self) -> Option<&Base> {
+        match self {
+            Models::Refine(base, _) => Some(base),
+            Models::Cyclegan(models) => Some(&models.base),
+            Models::Dmg => None,
+        }
+    }
+
     /// Does all that follows from the sentences and the config alone.
     pub fn prepare(
         self,

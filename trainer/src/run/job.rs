@@ -1,6 +1,7 @@
 //! A run from end to end: prepare the recipe, drive the stages, write the pack.
 
 use std::mem::take;
+use std::path::Path;
 use std::sync::atomic::AtomicBool;
 
 use anyhow::{Result, ensure};
@@ -18,7 +19,7 @@ use super::progress::Progress;
 use super::{Clock, Ending, RunFolder, answers, report};
 use crate::config::{Config, RecipeName};
 use crate::corpus::{Corpus, Pairs, Pile, joined_words};
-use crate::model::{LearnerSettings, Setup};
+use crate::model::{Base, LearnerSettings, Setup};
 use crate::ranks::Ranks;
 use crate::recipe::{Answer, Heritage, Models, Recipe, Syllabus, needs_teacher};
 
@@ -55,6 +56,8 @@ pub struct Prepared {
     dictionary: Dictionary,
     /// That of a base pack whose styles stay, or else empty.
     old_card: Card,
+    /// The generator of a base that is a pack.
+    origin: Option<Base>,
 }
 
 impl Job {
@@ -101,6 +104,8 @@ impl Job {
         let place = checkpoint.as_ref().map_or(&start, |(saved, _)| saved);
         let extra = needs_teacher(place).then(|| take(&mut self.extra));
         let models = Models::load(&self.config, extra, &say)?;
+        let is_pack = Path::new(&self.config.base).is_file();
+        let origin = models.base().filter(|_| is_pack).cloned();
         self.clock = Clock::at(spent);
 
         // No rank may write before all have seen that the folder is free.
@@ -139,6 +144,7 @@ impl Job {
             conventions,
             dictionary,
             old_card,
+            origin,
         })
     }
 }
@@ -154,6 +160,7 @@ impl Prepared {
             conventions,
             dictionary,
             old_card,
+            origin,
         } = self;
         let mut driver = Driver {
             recipe: &mut *recipe,
@@ -186,6 +193,7 @@ impl Prepared {
             let (card, summary) = write_pack(
                 &job.folder,
                 &trained.generators,
+                origin.as_ref(),
                 parts,
                 job.config.model.bits,
                 &trained.sentences,

@@ -10,6 +10,7 @@ mod job;
 mod package;
 mod progress;
 mod report;
+mod rounding;
 mod schedule;
 
 pub use answers::read_answers;

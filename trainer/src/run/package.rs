@@ -5,6 +5,7 @@ use restyle_core::pack::{Bits, Reader, Writer};
 use restyle_core::rewrite::Parts;
 use restyle_core::{Card, Pack};
 
+use super::rounding::keeping_changes;
 use super::{RunFolder, dev};
 use crate::exchange::{RUN_MODELS, RUN_PACK};
 use crate::model::Base;
@@ -25,9 +26,11 @@ fn sealed(mut generator: Writer, parts: &Parts) -> Result<Vec<u8>> {
 }
 
 /// Writes `trained` and its pack into the run's folder. Returns the pack's card, and a summary for the user.
+/// `origin` is the generator that they started from, if that was a pack's.
 pub fn write_pack(
     folder: &RunFolder,
     trained: &[Base],
+    origin: Option<&Base>,
     mut parts: Parts,
     bits: Option<u8>,
     sentences: &Sentences,
@@ -49,7 +52,13 @@ pub fn write_pack(
         .map_or(Bits::Four, |(_, width)| width);
     let mut generator = Writer::new();
     for model in trained {
-        generator.generator(&model.config, &model.weights, width)?;
+        let kept = origin.map(|origin| keeping_changes(model, origin, width));
+        let kept = kept.transpose()?;
+        generator.generator(
+            &model.config,
+            kept.as_ref().unwrap_or(&model.weights),
+            width,
+        )?;
     }
 
     let unscored = sealed(generator, &parts)?;

@@ -26,7 +26,7 @@ const BEST_SCORE: &str = "best_score";
 
 /// The models to start from. One whose loss has no weight is left out.
 pub struct Models {
-    base: Base,
+    pub(super) base: Base,
     discriminator: Option<Pretrained>,
     classifier: Option<Pretrained>,
 }
