@@ -2,7 +2,7 @@
 //! change any word, and it leads. The critics advise, the more so the surer they are that a change is needed.
 
 use super::proposer::BEAM_WIDTH;
-use super::slips::{is_content, without_guesses, without_slips};
+use super::slips::{is_content, join_endings, without_guesses, without_slips};
 use super::{Proposer, Ranked, swap_candidates};
 use crate::detect::ramp;
 use crate::generator::{Hypothesis, Reading, limit};
@@ -82,7 +82,8 @@ impl Search<'_> {
     fn answers(&self, hypotheses: &[Hypothesis]) -> Vec<(Vec<String>, f32)> {
         let answer = |hypothesis: &Hypothesis| {
             let vocabulary = self.proposer.vocabulary;
-            let words = vocabulary.words(&hypothesis.tokens)?;
+            let mut words = vocabulary.words(&hypothesis.tokens)?;
+            join_endings(self.judge, vocabulary, &mut words);
             let kept = confined(self.judge.source, &words, self.tidies);
             let mut kept = without_slips(self.judge, vocabulary, &kept);
             if self.tidies {

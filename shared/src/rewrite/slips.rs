@@ -42,16 +42,36 @@ fn mends(added: &[String], old: &str) -> bool {
         || added.windows(2).any(|two| is_spelling(&two.concat()))
 }
 
-/// Whether the hunk writes a word that the piles, the vocabulary and the sentence know nothing of.
+/// Whether the piles, the vocabulary or the sentence have the word.
+fn is_known(judge: &Judge, vocabulary: &Vocabulary, word: &String) -> bool {
+    judge.critics.lexicon.count(Key::word(word)) > 0
+        || judge.source.contains(word)
+        || vocabulary.is_one_token(word)
+}
+
+/// `new` with one "e" where it is `old` and an ending, and both bring one.
+fn with_one_e(new: &str, old: &str) -> Option<String> {
+    let ending = new.strip_prefix(old)?.strip_prefix('e')?;
+    (old.ends_with('e') && (1..ENDING).contains(&ending.len())).then(|| [old, ending].concat())
+}
+
+/// Respells the new words that a generator made by setting an ending's token after a whole word's, as "manageed".
+pub(super) fn join_endings(judge: &Judge, vocabulary: &Vocabulary, words: &mut [String]) {
+    for word in words {
+        if let Some(joined) = judge.source.iter().find_map(|old| with_one_e(word, old))
+            && !is_known(judge, vocabulary, word)
+        {
+            *word = joined;
+        }
+    }
+}
+
+/// Whether the hunk writes an unknown word that is no kin of those it replaces.
 fn makes_up(judge: &Judge, vocabulary: &Vocabulary, hunk: &Hunk, words: &[String]) -> bool {
-    let is_known = |word: &String| {
-        let mut replaced = judge.source[hunk.source.clone()].iter();
-        judge.critics.lexicon.count(Key::word(word)) > 0
-            || judge.source.contains(word)
-            || replaced.any(|old| are_kin(word, old))
-            || vocabulary.is_one_token(word)
-    };
-    !words[hunk.target.clone()].iter().all(is_known)
+    let replaced = &judge.source[hunk.source.clone()];
+    !words[hunk.target.clone()].iter().all(|word| {
+        is_known(judge, vocabulary, word) || replaced.iter().any(|old| are_kin(word, old))
+    })
 }
 
 fn is_grammar(judge: &Judge, word: &str) -> bool {
@@ -122,6 +142,20 @@ mod tests {
             ("the station", "struct"),
         ] {
             assert!(!mends(new, old), "{old}");
+        }
+    }
+
+    #[test]
+    fn an_ending_shares_the_last_e_of_its_word() {
+        for (new, old, joined) in [
+            ("manageed", "manage", Some("managed")),
+            ("agreeest", "agree", Some("agreest")),
+            ("signest", "sign", None),
+            ("makes", "make", None),
+            ("payee", "paye", None),
+            ("reenter", "re", None),
+        ] {
+            assert_eq!(with_one_e(new, old).as_deref(), joined, "{new}");
         }
     }
 
