@@ -16,6 +16,17 @@ pub(super) fn is_auxiliary(word: &str) -> bool {
         | "did" | "would" | "could" | "should")
 }
 
+/// Whether a letter can make a word speakable. A censor's star may hide one.
+pub(super) fn is_vowel(letter: char) -> bool {
+    "aeiouy*".contains(letter)
+}
+
+/// Whether a word is made of initials, as `wtf` and `gtfo` are.
+pub(super) fn is_initialism(word: &str) -> bool {
+    let mut head = word.chars().take(word.len().max(4) - 1);
+    !head.any(is_vowel)
+}
+
 /// What is left of a word after an apostrophe, as in `'em`.
 pub(super) fn has_lost_its_start(word: &str) -> bool {
     matches!(

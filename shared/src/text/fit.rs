@@ -217,6 +217,8 @@ impl Fitter<'_> {
             {
                 Shape::Lower
             }
+            // Initials have their capitals without being shouted.
+            Shape::Upper if english::is_initialism(&tokens[old].word) => Shape::Lower,
             Shape::Mixed => Shape::Lower,
             shape => shape,
         };

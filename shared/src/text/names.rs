@@ -243,9 +243,8 @@ impl Context<'_> {
             _ if casing == Casing::Upper && self.lexicon.is_ordinary(word) => false,
             _ if !self.is_known(index) => true,
             Shape::Upper if casing != Casing::Upper => {
-                let is_shouted = word.len() > 3
-                    && word.contains(['a', 'e', 'i', 'o', 'u', 'y', '*'])
-                    && !word.contains('.');
+                let is_shouted =
+                    word.len() > 3 && word.contains(english::is_vowel) && !word.contains('.');
                 self.follows_cue(index)
                     || self.is_label(index)
                     || !(is_shouted || self.lexicon.is_marker(word))

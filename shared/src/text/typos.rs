@@ -1,7 +1,7 @@
 //! Finds the word that a misspelling stands for. Rare words and jargon lie near other words too,
 //! so only the slips that hasty writers make count, and a word with two likely readings stays.
 
-use super::Dictionary;
+use super::{Dictionary, english};
 
 /// A shorter word lies near too many others.
 const SHORTEST: usize = 5;
@@ -28,7 +28,7 @@ const UNUSED_MARGIN: u8 = 2;
 const LEAD: f32 = 1.0;
 
 fn is_vowel(letter: u8) -> bool {
-    b"aeiouy".contains(&letter)
+    english::is_vowel(letter.into())
 }
 
 fn repeats(word: &[u8], at: usize) -> bool {

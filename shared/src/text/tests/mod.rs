@@ -10,7 +10,7 @@ use super::{Conventions, Lexicon, MAX_WORDS, project, sentences};
 use crate::edit;
 
 const MARKERS: &str =
-    "awful terrible rude bad good great best happy loved log wifi wi-fi joy kfc u";
+    "awful terrible rude bad good great best happy loved log wifi wi-fi joy kfc u wtf gtfo";
 const COMMON: &str = "food staff service soup click buy garden dinner waiter room café see run nice \
                       really sadly thai order slow call open button menu use day cause";
 
