@@ -13,9 +13,11 @@ from pathlib import Path
 import detox
 import edits
 import extra
+import idioms
 import insults
 import opposites
 import roughen
+import swearing
 import verses
 from verses import Pair
 
@@ -24,6 +26,8 @@ OWN = Path(__file__).parent / "pairs"
 OWN_WEIGHT = 3
 # Enough to use each entry of the table of opposites about a dozen times.
 COMPOSED = 7000
+# How many sentences are given an oath for each of civil and formal to take out.
+SWORN = 2500
 
 
 def lines(path: Path) -> list[str]:
@@ -43,6 +47,11 @@ def is_polished(sentence: str) -> bool:
     """Whether it is one short sentence with no contraction, quotation or aside."""
     is_plain = re.fullmatch(r"[A-Z]([\w ,-]|'s )+[.?]", sentence) and not only_looks_casual(sentence)
     return bool(is_plain) and len(sentence.split()) <= 28
+
+
+def is_careful(sentence: str) -> bool:
+    """Whether a sentence that was not written as a formal one can pass for one."""
+    return is_polished(sentence) and not roughen.LAX.search(sentence)
 
 
 def only_looks_casual(sentence: str) -> bool:
@@ -75,10 +84,17 @@ def main(corpora: Path, out: Path) -> None:
         + edits.pairs(OWN / "paradetox-neutral.edits", train("paradetox", "neutral"))
     )
     everyday = lookalikes + [line for pair in own("sentiment") for line in pair] + [line for line, _ in own("archaic")]
-    careful = [rewrite for _, rewrite in formalized] + [line for line in everyday if not roughen.LAX.search(line)]
+    careful = [rewrite for _, rewrite in formalized] + list(filter(is_careful, everyday))
     polished = list(dict.fromkeys(filter(is_polished, formal + neutral + careful)))
     roughened = roughen.pairs(polished, formal, chance)
     formal_enough = staying(list(filter(only_looks_casual, formal)))
+    idiomatic = idioms.pairs(formalized, polished, chance)
+    # What civil takes out has no place in formal either.
+    in_formal = dict(formalized + staying([line for _, line in own("civil") if is_careful(line)]))
+    rude = [(line, in_formal[civil]) for line, civil in civilized + detoxified if civil in in_formal]
+    rude += swearing.pairs(chance.sample(formalized, SWORN), chance)
+    prose = chance.sample(polished, SWORN)
+    calm = swearing.pairs(staying(prose), chance) + staying(prose[::3])
     scripture = verses.pairs(train("bible", "web"), train("bible", "kjv"))
     opinions = own("sentiment") + unchanged
     brightened, darkened = (
@@ -90,8 +106,8 @@ def main(corpora: Path, out: Path) -> None:
     tables = {
         ("negative", "positive"): 2 * brightened + backward(darkened) + opinions + composed + plain,
         ("positive", "negative"): darkened + [pair[::-1] for pair in opinions + composed[::2] + plain[::3]],
-        ("toxic", "civil"): detoxified + OWN_WEIGHT * civilized + varied + unchanged,
-        ("informal", "formal"): roughened + OWN_WEIGHT * (formalized + formal_enough),
+        ("toxic", "civil"): detoxified + OWN_WEIGHT * civilized + varied + calm + unchanged,
+        ("informal", "formal"): roughened + idiomatic + rude + OWN_WEIGHT * (formalized + formal_enough),
         ("modern", "archaic"): scripture + OWN_WEIGHT * own("archaic"),
     }
     out.mkdir(parents=True, exist_ok=True)

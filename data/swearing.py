@@ -1,10 +1,10 @@
-"""Makes rude lines for a teacher to rewrite. ParaDetox has too few that are not in a pair."""
+"""Makes rude lines of plain ones, as pairs and for a teacher to rewrite. ParaDetox has few on everyday subjects."""
 
 import random
 import re
 
 from insults import OTHERS, vary
-from verses import words
+from verses import Pair, words
 
 RUDE = re.compile(
     r"\b(fuck\w*|shit\w*|ass|assholes?|idiot\w*|stupid|crap\w*|damn\w*|bitch\w*|suck(s|ed)|morons?|dumb|bullshit"
@@ -28,6 +28,11 @@ def sworn(line: str, chance: random.Random) -> str:
     places = [(found.end(), oaths) for pattern, oaths in PLACES.items() for found in re.finditer(pattern, line)]
     place, oaths = chance.choice(places)
     return line[:place] + chance.choice(oaths) + line[place:]
+
+
+def pairs(given: list[Pair], chance: random.Random) -> list[Pair]:
+    """The pairs with an oath in their sources."""
+    return [(sworn(source, chance), target) for source, target in given]
 
 
 def reworded(lines: list[str], chance: random.Random) -> list[str]:
