@@ -152,7 +152,7 @@ fn a_pack_masks_by_the_joint_detector_only_where_that_was_chosen() {
         train(&scratch, &format!("--config own.toml --out {choice}"))
             .finish()
             .success();
-        let pack = Pack::from_bytes(&read(&scratch, &format!("{choice}/model.restyle"))).unwrap();
+        let pack = pack(&scratch, choice);
         let markers = &pack.detect("We said the waiter seemed rude today.")[0].markers;
         assert_eq!(markers[0].attention.is_some(), has_attention);
     }
