@@ -23,18 +23,23 @@ class Topic:
     deeds: list[Pair]
 
 
+def blocks(path: Path) -> list[dict[str, str]]:
+    """Each block of a table, as its `name: value` lines."""
+    texts = path.read_text(encoding="utf-8").split("\n\n")
+    return [dict(line.split(": ", 1) for line in text.splitlines()) for text in texts]
+
+
 def read(path: Path) -> list[Topic]:
     def entries(text: str, separator: str) -> list[Pair]:
         return [(bad, good) for bad, good in (entry.split("|") for entry in text.split(separator) if entry)]
 
-    blocks = path.read_text(encoding="utf-8").split("\n\n")
-    fields = (dict(line.split(": ", 1) for line in block.splitlines()) for block in blocks)
+    fields = blocks(path)
     return [Topic(f["nouns"].split(", "), entries(f["is"], ", "), entries(f.get("does", ""), "; ")) for f in fields]
 
 
 def each(frame: str, *parts: Pair) -> Pair:
-    """The frame filled with the parts' negative sides, and with their positive ones."""
-    return frame.format(*(bad for bad, _ in parts)), frame.format(*(good for _, good in parts))
+    """The frame filled with the parts' first sides, and with their second ones."""
+    return frame.format(*(first for first, _ in parts)), frame.format(*(second for _, second in parts))
 
 
 def clause(topic: Topic, chance: random.Random) -> Pair:

@@ -18,6 +18,7 @@ import insults
 import opposites
 import roughen
 import swearing
+import verbs
 import verses
 from verses import Pair
 
@@ -28,6 +29,8 @@ OWN_WEIGHT = 3
 COMPOSED = 7000
 # How many sentences are given an oath for each of civil and formal to take out.
 SWORN = 2500
+# How many sentences are made for each entry of the table of verbs.
+PER_VERB = 10
 
 
 def lines(path: Path) -> list[str]:
@@ -96,6 +99,8 @@ def main(corpora: Path, out: Path) -> None:
     prose = chance.sample(polished, SWORN)
     calm = swearing.pairs(staying(prose), chance) + staying(prose[::3])
     scripture = verses.pairs(train("bible", "web"), train("bible", "kjv"))
+    conjugated = verbs.pairs(verbs.read(OWN / "verbs.txt"), PER_VERB, random.Random(0))
+    aged = scripture + conjugated + OWN_WEIGHT * own("archaic")
     opinions = own("sentiment") + unchanged
     brightened, darkened = (
         edits.pairs(OWN / f"yelp-{style}.edits", train("yelp", style)) for style in ("negative", "positive")
@@ -108,7 +113,9 @@ def main(corpora: Path, out: Path) -> None:
         ("positive", "negative"): darkened + [pair[::-1] for pair in opinions + composed[::2] + plain[::3]],
         ("toxic", "civil"): detoxified + OWN_WEIGHT * civilized + varied + calm + unchanged,
         ("informal", "formal"): roughened + idiomatic + rude + OWN_WEIGHT * (formalized + formal_enough),
-        ("modern", "archaic"): scripture + OWN_WEIGHT * own("archaic"),
+        ("modern", "archaic"): aged,
+        # The Bible has none of the old words in these pairs, so they count double.
+        ("archaic", "modern"): [pair[::-1] for pair in aged] + 2 * OWN_WEIGHT * own("modern"),
     }
     out.mkdir(parents=True, exist_ok=True)
     for styles, pairs in tables.items():
