@@ -93,10 +93,13 @@ fn censored_swearing_is_rewritten_as_if_spelled_out() {
         ("What the _ is this?", "f***", "fuck"),
         ("That report is total _.", "bullsh*t", "bullshit"),
         ("_ this, I am going home.", "F**k", "Fuck"),
+        ("This _ is broken again.", "sh1t", "shit"),
+        ("_ happens.", "Sh!t", "Shit"),
+        ("That _ took my seat.", "a$$hole", "asshole"),
     ] {
         let civil = |word| transfer("civil", &sentence.replace('_', word));
         assert_eq!(civil(censored), civil(plain));
-        assert!(!civil(censored).contains('*'), "{censored}");
+        assert!(!civil(censored).contains(censored), "{censored}");
     }
 }
 

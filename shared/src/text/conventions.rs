@@ -41,7 +41,7 @@ impl Conventions {
         let mut contractions: BTreeMap<Contractions, usize> = BTreeMap::new();
         let mut counts: FxHashMap<&str, usize> = FxHashMap::default();
         for example in examples {
-            sentence::for_each(example, |tokens, habits| {
+            sentence::for_each(example, None, |tokens, habits| {
                 sentences += 1;
                 lower += usize::from(habits.casing == Casing::Lower);
                 tokenized += usize::from(habits.tokenized);

@@ -11,6 +11,7 @@ mod clitics;
 mod conventions;
 mod delimiters;
 mod dictionary;
+mod disguises;
 mod editor;
 mod elisions;
 mod english;

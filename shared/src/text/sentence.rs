@@ -5,7 +5,7 @@ use std::ops::Range;
 use super::clitics::{self, Contractions};
 use super::names::{self, Casing};
 use super::token::{Kind, Token};
-use super::{Lexicon, elisions, layout, numbers, scan, split};
+use super::{Lexicon, disguises, elisions, layout, numbers, scan, split};
 
 /// A sentence, or one part of a sentence that is longer than the model's window. It has at least one real word.
 #[derive(Clone, Debug)]
@@ -78,9 +78,17 @@ fn inner_apostrophe(written: &str) -> Option<char> {
 }
 
 /// Calls `visit` with the tokens of each sentence of `text`. Numbers are protected; names are not yet.
-pub(super) fn for_each(text: &str, mut visit: impl FnMut(Vec<Token>, Habits)) {
+/// With a `lexicon`, its disguised markers are words.
+pub(super) fn for_each(
+    text: &str,
+    lexicon: Option<&dyn Lexicon>,
+    mut visit: impl FnMut(Vec<Token>, Habits),
+) {
     for block in layout::blocks(text) {
-        let tokens = elisions::join(clitics::join(text, scan::scan(text, block.clone())));
+        let mut tokens = elisions::join(clitics::join(text, scan::scan(text, block.clone())));
+        if let Some(lexicon) = lexicon {
+            tokens = disguises::reveal(text, tokens, lexicon);
+        }
         let apostrophe = if text[block.clone()].contains(['’', '“']) {
             '’'
         } else {
@@ -130,7 +138,7 @@ fn words_of(tokens: &[Token]) -> Vec<String> {
 /// The sentences of a user's text, in order. Those longer than `max_words` come in parts.
 pub fn sentences(text: &str, lexicon: &dyn Lexicon, max_words: usize) -> Vec<Sentence> {
     let mut sentences = Vec::new();
-    for_each(text, |mut tokens, habits| {
+    for_each(text, Some(lexicon), |mut tokens, habits| {
         names::protect(text, &mut tokens, habits.casing, lexicon);
         merge_placeholders(text, &mut tokens);
         sentences.extend(parts(&tokens, max_words).map(|part| Sentence {
@@ -151,7 +159,7 @@ pub fn sentences(text: &str, lexicon: &dyn Lexicon, max_words: usize) -> Vec<Sen
 /// [`NAME`](super::NAME) stands here only for links, code and the like, and training should also put it in place of rare words.
 pub fn corpus_words(line: &str) -> Vec<String> {
     let mut words = Vec::new();
-    for_each(line, |mut tokens, _| {
+    for_each(line, None, |mut tokens, _| {
         merge_placeholders(line, &mut tokens);
         words.extend(tokens.into_iter().map(|token| token.word));
     });
@@ -161,7 +169,7 @@ pub fn corpus_words(line: &str) -> Vec<String> {
 /// A training example, split as [`sentences`] would split it, in the form of [`corpus_words`].
 pub fn corpus_sentences(example: &str, max_words: usize) -> Vec<Vec<String>> {
     let mut sentences = Vec::new();
-    for_each(example, |mut tokens, _| {
+    for_each(example, None, |mut tokens, _| {
         merge_placeholders(example, &mut tokens);
         sentences.extend(parts(&tokens, max_words).map(|part| words_of(&tokens[part])));
     });

@@ -345,3 +345,13 @@ fn tidying_mends_capitals_and_marks_and_leaves_names_alone() {
         assert_eq!(crate::edit::apply(text, &edits.unwrap()), expected);
     }
 }
+
+#[test]
+#[rustfmt::skip]
+fn a_disguised_marker_goes_whole_or_stays_as_typed() {
+    assert_rewrites(&Conventions::default(), &[
+        ("Terr!ble soup, me$$y room.", "great soup , nice room .", "Great soup, nice room."),
+        ("It was g00d and slow.", "it was good and nice .", "It was g00d and nice."),
+        ("So g00d and slow.", "good and slow .", "G00d and slow."),
+    ]);
+}

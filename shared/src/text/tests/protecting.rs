@@ -39,6 +39,20 @@ fn identifiers_code_and_fields() {
 
 #[test]
 #[rustfmt::skip]
+fn a_disguised_marker_is_a_word_and_a_code_is_not() {
+    assert_seen(&[
+        ("It was terr1ble, not g00d.", "it was terrible , not good ."),
+        ("Terr!ble and me$$y!", "terrible and messy !"),
+        ("What a me$$.", "what a mess ."),
+        ("It was **gr3at**.", "it was great ."),
+    ]);
+    assert_protected("<name>", &[
+        "b4d", "G00D", "g00D", "rud3", "t3rr1bl3", "f00d", "g00d_job", "g00d.txt", "g00d@example.org", "@g00d", "`g00d`",
+    ]);
+}
+
+#[test]
+#[rustfmt::skip]
 fn numbers_money_and_dates() {
     assert_protected("<num>", &[
         "0412", "$1,249.50", "€5", "5 €", "£3m", "20%", "-4", "3.5", "1/2", "10–15", "#4471", "7:30", "5pm", "7:30 pm", "2nd",
