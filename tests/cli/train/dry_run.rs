@@ -47,3 +47,32 @@ fn warnings_go_to_standard_error_with_or_without_a_run() {
         );
     }
 }
+
+#[test]
+fn piles_that_no_direction_joins_are_not_compared() {
+    let scratch = toy::folder();
+    let lower = String::from_utf8(read(&scratch, "negative.txt")).unwrap();
+    scratch.write("loud.txt", lower.to_uppercase());
+    scratch.write(
+        "apart.toml",
+        "directions = ['negative:positive', 'positive:LOUD']",
+    );
+    for (flags, compared) in [
+        ("", [true, true]),
+        (
+            "--directions positive:negative,loud:negative",
+            [true, false],
+        ),
+        ("--config apart.toml", [false, true]),
+    ] {
+        let flags = format!("--dry-run --style loud=loud.txt {flags}");
+        let finished = train(&scratch, flags.trim()).finish();
+        let is_compared = |style| {
+            finished
+                .stderr
+                .contains(&format!("{style:?} is all lower case"))
+        };
+        assert_eq!(toy::STYLES.map(is_compared), compared, "{flags}");
+        finished.success();
+    }
+}

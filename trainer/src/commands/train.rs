@@ -77,8 +77,9 @@ fn minutes(text: &str) -> Result<f64, &'static str> {
 
 impl Args {
     /// The config file, or else a resumed run's own settings, with the flags on top.
-    fn config(&self, folder: &RunFolder) -> Result<Config> {
-        let saved = folder.saved_config().filter(|_| self.resume);
+    fn config(&self) -> Result<Config> {
+        let resumed = self.out.as_ref().filter(|_| self.resume);
+        let saved = resumed.and_then(|out| RunFolder::at(out).saved_config());
         let mut config = match self.config.clone().or(saved) {
             Some(path) => Config::read(&path, self.recipe)?,
             None => Config::defaults(self.recipe.unwrap_or_default()),
@@ -103,9 +104,10 @@ fn warn(survey: &Survey) {
 
 pub fn run(args: Args) -> Result<ExitCode> {
     let Some(out) = args.out.as_ref().filter(|_| !args.dry_run) else {
+        let config = args.config()?;
         let (piles, _) = args.sources.read()?;
         check_contrast(&piles)?;
-        let survey = survey(&piles);
+        let survey = survey(&piles).offering(&config.directions);
         warn(&survey);
         survey.print(args.json)?;
         return Ok(ExitCode::SUCCESS);
@@ -114,7 +116,7 @@ pub fn run(args: Args) -> Result<ExitCode> {
     let ranks = Ranks::start()?;
     let folder = RunFolder::at(out);
     folder.check(args.resume)?;
-    let config = args.config(&folder)?;
+    let config = args.config()?;
     let device = choose_device(args.device)?;
     let (piles, pairs) = args.sources.read()?;
     let extra = args.sources.read_extra()?;
@@ -123,9 +125,8 @@ pub fn run(args: Args) -> Result<ExitCode> {
         config.teacher.is_some() || extra.is_empty() && answers.is_none(),
         "--extra and --answers need a config with a [teacher] table"
     );
-    // The survey compares every pile with every other.
-    if ranks.index() == 0 && !args.resume && piles.len() > 1 && config.directions.is_empty() {
-        warn(&survey(&piles));
+    if ranks.index() == 0 && !args.resume && piles.len() > 1 {
+        warn(&survey(&piles).offering(&config.directions));
     }
 
     let notices = args.notice.iter().map(|path| read_notice(path));

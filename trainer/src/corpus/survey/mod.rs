@@ -21,6 +21,8 @@ const SAMPLE: usize = 60_000;
 pub struct Survey {
     styles: Vec<Style>,
     pairs: Vec<Pair>,
+    #[serde(skip)]
+    directions: Vec<String>,
 }
 
 #[derive(Debug, Serialize)]
@@ -50,6 +52,7 @@ pub fn survey(piles: &[Pile]) -> Survey {
     Survey {
         styles: styles.collect(),
         pairs,
+        directions: Vec::new(),
     }
 }
 

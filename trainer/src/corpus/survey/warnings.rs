@@ -2,6 +2,7 @@
 
 use super::contrast::{OwnWords, Pair};
 use super::{Style, Survey};
+use crate::corpus::{fold, two_styles};
 
 /// Different sentences. With fewer, few words recur often enough to be markers.
 const FEWEST_SENTENCES: usize = 300;
@@ -20,10 +21,20 @@ const APART: f32 = 0.45;
 const UNEVEN: (usize, f32) = (25, 2.2);
 
 impl Survey {
+    /// Keeps its warnings to the piles that one of `directions` joins. No directions means all.
+    pub(crate) fn offering(self, directions: &[String]) -> Survey {
+        let directions = directions.to_vec();
+        Survey { directions, ..self }
+    }
+
     /// Each names a cause and what to do about it.
     pub fn warnings(&self) -> Vec<String> {
         let mut warnings: Vec<String> = self.styles.iter().filter_map(too_small).collect();
-        for pair in &self.pairs {
+        for pair in self
+            .pairs
+            .iter()
+            .filter(|pair| is_offered(pair, &self.directions))
+        {
             let styles = pair.ids.map(|id| &self.styles[id]);
             let found = [
                 alike(pair),
@@ -36,6 +47,13 @@ impl Survey {
         }
         warnings
     }
+}
+
+fn is_offered(pair: &Pair, directions: &[String]) -> bool {
+    let styles = pair.styles.each_ref().map(|style| fold(style));
+    let mut ends = directions.iter().filter_map(|text| two_styles(text));
+    directions.is_empty()
+        || ends.any(|ends| styles.iter().all(|style| ends.map(fold).contains(style)))
 }
 
 fn too_small(Style { name, measures, .. }: &Style) -> Option<String> {
