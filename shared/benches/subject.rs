@@ -52,13 +52,13 @@ pub struct Subject(Loaded);
 #[cfg_attr(target_arch = "wasm32", wasm_bindgen)]
 impl Subject {
     /// `role` is `engine` for a pack's generator alone, or `product` for all of it.
-    pub fn open(role: &str, pack: &[u8]) -> Result<Subject, String> {
+    pub fn open(role: &str, pack: Vec<u8>) -> Result<Subject, String> {
         let loaded = match role {
-            "engine" => Reader::open(pack)
+            "engine" => Reader::open(&pack)
                 .and_then(|pack| T5::from_pack(&pack))
                 .map(Box::new)
                 .map(Loaded::Engine),
-            _ => Pack::from_bytes(pack).map(|pack| Loaded::Product(pack, HashMap::new())),
+            _ => Pack::from_vec(pack).map(|pack| Loaded::Product(pack, HashMap::new())),
         };
         loaded.map(Subject).map_err(|error| error.to_string())
     }
@@ -228,7 +228,7 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     let [_, role, pack] = &std::env::args().collect::<Vec<_>>()[..] else {
         return Err("usage: bench-subject engine|product PACK".into());
     };
-    let mut subject = Subject::open(role, &std::fs::read(pack)?)?;
+    let mut subject = Subject::open(role, std::fs::read(pack)?)?;
     for task in std::io::stdin().lines() {
         println!("{}", subject.answer(&task?)?);
     }

@@ -1,14 +1,18 @@
-//! Once its buffers have grown, decoding allocates no more for a long output than for a short one.
+//! What decoding and opening a pack allocate.
 #![cfg(not(target_arch = "wasm32"))]
 
 use std::alloc::{GlobalAlloc, Layout, System};
 use std::cell::Cell;
 
+use restyle_core::Pack;
 use restyle_core::generator::{END, Generator, Reading, T5, Tensor32};
 use safetensors::SafeTensors;
 
 thread_local! {
     static ALLOCATIONS: Cell<usize> = const { Cell::new(0) };
+    /// The bytes in use now, and the most since the peak was last reset.
+    static IN_USE: Cell<isize> = const { Cell::new(0) };
+    static PEAK: Cell<isize> = const { Cell::new(0) };
 }
 
 struct Counting;
@@ -20,11 +24,14 @@ static ALLOCATOR: Counting = Counting;
 unsafe impl GlobalAlloc for Counting {
     unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
         ALLOCATIONS.set(ALLOCATIONS.get() + 1);
+        IN_USE.set(IN_USE.get() + layout.size().cast_signed());
+        PEAK.set(PEAK.get().max(IN_USE.get()));
         // SAFETY: the caller keeps the same contract.
         unsafe { System.alloc(layout) }
     }
 
     unsafe fn dealloc(&self, pointer: *mut u8, layout: Layout) {
+        IN_USE.set(IN_USE.get() - layout.size().cast_signed());
         // SAFETY: the caller keeps the same contract.
         unsafe { System.dealloc(pointer, layout) }
     }
@@ -45,6 +52,7 @@ fn model() -> T5 {
     T5::from_weights(&serde_json::from_slice(config).unwrap(), &weights.collect()).unwrap()
 }
 
+/// Once its buffers have grown, decoding allocates no more for a long output than for a short one.
 #[test]
 fn steps_of_decoding_do_not_allocate() {
     const SOURCE: &[u32] = &[10, 7, 23, 13, END];
@@ -76,4 +84,25 @@ fn steps_of_decoding_do_not_allocate() {
         );
         assert_eq!(few, many);
     }
+}
+
+#[test]
+fn a_pack_that_frees_its_bytes_opens_in_less_memory_and_rewrites_alike() {
+    const PACK: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../static/writing.restyle");
+    let opened = |open: fn(Vec<u8>) -> Pack| {
+        let before = IN_USE.get();
+        PEAK.set(before);
+        let pack = open(std::fs::read(PACK).unwrap());
+        let peak = PEAK.get() - before;
+        let text = "u left it in denver";
+        let rewrite = pack.rewriter("formal").unwrap().rewrite(text);
+        (peak, rewrite.apply(text))
+    };
+    let borrowing = opened(|bytes| Pack::from_bytes(&bytes).unwrap());
+    let owning = opened(|bytes| Pack::from_vec(bytes).unwrap());
+    assert_eq!(owning.1, borrowing.1);
+    assert!(
+        owning.0 + 4_000_000 < borrowing.0,
+        "{owning:?} {borrowing:?}"
+    );
 }

@@ -68,6 +68,11 @@ impl Writer {
         Ok(())
     }
 
+    /// Starts from all the parts of a pack but its generators.
+    pub(crate) fn without_generators(pack: &Reader) -> Self {
+        Self::from_parts_of(pack, |name| !PARTS.contains(&name))
+    }
+
     pub fn remove_generators(&mut self) {
         PARTS.iter().for_each(|part| self.remove(part));
     }

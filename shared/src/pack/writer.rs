@@ -30,6 +30,11 @@ impl Tensor {
     }
 }
 
+/// The name of the part that a tensor belongs to.
+fn part_of(tensor: &str) -> &str {
+    tensor.split_once('/').map_or(tensor, |(part, _)| part)
+}
+
 /// The parts of a pack in the making. A part replaces an earlier one of its name.
 #[derive(Default)]
 pub struct Writer {
@@ -46,10 +51,17 @@ impl Writer {
 
     /// Starts from all the parts of a pack, also those of unknown kinds.
     pub fn from_pack(pack: &Reader) -> Self {
+        Self::from_parts_of(pack, |_| true)
+    }
+
+    /// Starts from the parts whose names are `wanted`, and copies no other.
+    pub(super) fn from_parts_of(pack: &Reader, wanted: impl Fn(&str) -> bool) -> Self {
+        let mut manifest = pack.manifest.clone();
+        manifest.retain(|name, _| wanted(name));
         let tensors = pack
             .tensors
             .iter()
-            .filter(|(name, _)| *name != CHECKSUM)
+            .filter(|(name, _)| *name != CHECKSUM && wanted(part_of(name)))
             .map(|(name, view)| {
                 let (shape, data) = (view.shape().to_vec(), view.data().to_vec());
                 (
@@ -62,7 +74,7 @@ impl Writer {
                 )
             });
         Self {
-            manifest: pack.manifest.clone(),
+            manifest,
             tensors: tensors.collect(),
             fault: None,
         }
@@ -100,8 +112,7 @@ impl Writer {
     /// Drops a part and the tensors under its name.
     pub(super) fn remove(&mut self, name: &str) {
         self.manifest.remove(name);
-        self.tensors
-            .retain(|tensor, _| tensor.split('/').next() != Some(name));
+        self.tensors.retain(|tensor, _| part_of(tensor) != name);
     }
 
     fn refuse(&mut self, fault: String) {

@@ -65,6 +65,18 @@ pub(super) struct Contents {
     pub generators: Vec<Box<dyn Generator>>,
 }
 
+/// The size of a generator's vocabulary, and the generator.
+type Loaded = (usize, Box<dyn Generator>);
+
+fn generators(pack: &Reader) -> Result<Vec<Loaded>, Error> {
+    let load = |index| {
+        let stored = pack.stored_generator(index)?;
+        let architecture = &stored.architecture;
+        Ok((architecture.vocab_size(), architecture.load(&stored)?))
+    };
+    (0..pack.generators()).map(load).collect()
+}
+
 /// An opened `.restyle` file. Clones share one copy of its weights.
 #[derive(Clone)]
 pub struct Pack(pub(super) Arc<Contents>);
@@ -76,26 +88,36 @@ impl Pack {
     /// [`Error::Damaged`], [`Error::Newer`] or [`Error::TooLarge`].
     pub fn from_bytes(bytes: &[u8]) -> Result<Pack, Error> {
         let reader = Reader::open(bytes)?;
+        Pack::new(Parts::read(&reader)?, generators(&reader)?)
+    }
+
+    /// As [`Pack::from_bytes`], but frees `bytes` midway, so that the other parts can take their room.
+    /// That matters in WebAssembly, whose memory never shrinks.
+    #[doc(hidden)]
+    pub fn from_vec(bytes: Vec<u8>) -> Result<Pack, Error> {
+        let (generators, rest) = {
+            let reader = Reader::open(&bytes)?;
+            (generators(&reader)?, Writer::without_generators(&reader))
+        };
+        drop(bytes);
+        Pack::new(Parts::read(&Reader::open(&rest.finish()?)?)?, generators)
+    }
+
+    fn new(parts: Parts, generators: Vec<Loaded>) -> Result<Pack, Error> {
         let Parts {
             card,
             pieces,
             conventions,
             dictionary,
             guide,
-        } = Parts::read(&reader)?;
+        } = parts;
         let vocabulary = Vocabulary::new(pieces.pieces, &card.styles)?;
-        let generator = |index| {
-            let stored = reader.stored_generator(index)?;
-            if vocabulary.size() > stored.architecture.vocab_size() {
-                return Err(Error::Damaged(
-                    "its vocabulary does not fit its generator".into(),
-                ));
-            }
-            stored.architecture.load(&stored)
-        };
-        let generators = (0..reader.generators())
-            .map(generator)
-            .collect::<Result<_, _>>()?;
+        let (tokens, generators): (Vec<_>, Vec<_>) = generators.into_iter().unzip();
+        if tokens.iter().any(|&tokens| tokens < vocabulary.size()) {
+            return Err(Error::Damaged(
+                "its vocabulary does not fit its generator".into(),
+            ));
+        }
         Ok(Pack(Arc::new(Contents {
             card,
             conventions,

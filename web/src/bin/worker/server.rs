@@ -34,8 +34,8 @@ struct State {
 #[wasm_bindgen]
 impl Server {
     /// Opens a pack. `post` takes every reply, of which the first says whether the pack opened.
-    pub fn open(bytes: &[u8], post: Function) -> Option<Server> {
-        let pack = Pack::from_bytes(bytes)
+    pub fn open(bytes: Vec<u8>, post: Function) -> Option<Server> {
+        let pack = Pack::from_vec(bytes)
             .inspect_err(|error| send(&post, &Reply::Refused(error.to_string())))
             .ok()?;
         send(&post, &Reply::Opened(Box::new(pack.card().clone())));
