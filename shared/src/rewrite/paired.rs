@@ -2,7 +2,7 @@
 //! change any word, and it leads. The critics advise, the more so the surer they are that a change is needed.
 
 use super::proposer::BEAM_WIDTH;
-use super::slips::{is_content, join_endings, without_guesses, without_slips};
+use super::slips::{is_content, is_invented, join_endings, without_guesses, without_slips};
 use super::{Proposer, Ranked, swap_candidates};
 use crate::detect::ramp;
 use crate::generator::{Hypothesis, Reading, limit};
@@ -136,6 +136,9 @@ impl Search<'_> {
             let targets = [judge.source, &candidate.words].map(|words| vocabulary.target(words));
             let log_probs = self.reading.score(&targets);
             let log_prob = log_probs[1].max(least);
+            if self.tidies && is_invented(judge, &candidate.words, log_prob) {
+                continue;
+            }
             let gain = |before| judge.critics.wholeness(&candidate.words, judge.to) - before;
             let gains = self.weights.gains * (candidate.score + candidate.cost)
                 + self.weights.clauses * self.wholeness.map_or(0.0, gain);

@@ -1,7 +1,7 @@
 //! Slips of a small generator on words that are new to it: it misspells one that it copies, guesses at its meaning,
-//! or loses its place and skips some.
+//! loses its place and skips some, or invents a sentence.
 
-use crate::detect::Key;
+use crate::detect::{Key, keys};
 use crate::rank::Judge;
 use crate::text::{Hunk, is_punctuation, with_hunks};
 use crate::vocabulary::Vocabulary;
@@ -18,6 +18,10 @@ const LETTERS_PER_SLIP: usize = 4;
 /// Slang may spell a word of up to this many letters anyhow, but for its first `ONSET` and its rough length.
 const SHORT: usize = 4;
 const ONSET: usize = 2;
+
+/// A word that stands alone may give way to a swap of this affinity or, if it is no marker, to an answer of this log-probability.
+const ATTESTED: f32 = 0.25;
+const CERTAIN: f32 = -1.0;
 
 /// Whether one word is the other with a prefix or another ending. Another number of stars is neither.
 fn are_kin(new: &str, old: &str) -> bool {
@@ -113,6 +117,30 @@ pub(super) fn without_guesses(judge: &Judge, words: &[String]) -> Vec<String> {
             is_content(judge, place) && is_plain(Key::word(old)) && !mends(added, old)
         })
     })
+}
+
+/// Whether `words` are made up for a sentence that says next to nothing. A generator that has learned to drop "haha"
+/// must still write something where that stands alone, and is often sure of what it writes.
+pub(super) fn is_invented(judge: &Judge, words: &[String], log_prob: f32) -> bool {
+    let old: Vec<&String> = judge
+        .source
+        .iter()
+        .filter(|word| !is_punctuation(word))
+        .collect();
+    let becomes = |word: &str, new: &[Key]| {
+        let affinity = judge
+            .critics
+            .markers
+            .affinity(&[Key::word(word)], new, judge.to);
+        affinity.is_some_and(|affinity| affinity >= ATTESTED)
+    };
+    match old[..] {
+        _ if old.iter().any(|word| words.contains(word)) => false,
+        _ if old.iter().all(|word| becomes(word, &[])) => true,
+        [_] if judge.markers.is_empty() => log_prob < CERTAIN,
+        [marker] => !becomes(marker, &keys(words)),
+        _ => false,
+    }
 }
 
 #[cfg(test)]
