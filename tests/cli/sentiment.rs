@@ -19,3 +19,14 @@ fn each_clause_of_a_complaint_is_turned() {
         "{praise}"
     );
 }
+
+#[test]
+fn a_heading_is_given_no_opinion_but_loses_the_one_it_has() {
+    let headings = "# Lunch\n\n## Our trip\n\nParking\n\n- Opening hours\n";
+    assert_eq!(to_positive("").finish_with(headings).success(), headings);
+    let praise = to_positive("").finish_with("# Terrible lunch").success();
+    assert!(
+        praise.ends_with(" lunch") && !praise.contains("Terrible"),
+        "{praise}"
+    );
+}

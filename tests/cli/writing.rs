@@ -39,7 +39,7 @@ fn formal_mends_spelling_and_names_but_not_jargon_or_what_is_quoted() {
         "The meeting is in Washington."
     );
     for kept in [
-        "The TRUNCATE statement is in the repo.",
+        "The TRUNCATE statement is in the changelog.",
         "To start the engine, press ENTER.",
         "The backend returns a struct with two getters.",
         "The note said \"u shud beleive the helicoptor pilot\" in red ink.",

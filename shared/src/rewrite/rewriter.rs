@@ -22,6 +22,13 @@ const ACCEPT_SPAN: f32 = 12.0;
 const PAIRED_SPAN: (f32, f32) = (4.0, 3.0);
 /// Even at no strength, a pack that does not rank rewrites what reads as the target less than this.
 const LEAST_STRENGTH: f32 = 0.01;
+/// The most words in a label.
+const LONGEST_LABEL: usize = 3;
+
+/// Whether it is a heading or the like, which only names a topic. A generator would go on to say something of that.
+fn is_label(words: &[String]) -> bool {
+    words.len() <= LONGEST_LABEL && !words.iter().any(|word| text::is_terminal(word))
+}
 
 /// Rewrites toward one of a pack's styles.
 ///
@@ -256,8 +263,9 @@ impl Rewriter {
         let edits =
             |words: &[String]| self.edits(text, sentence, &uncensored.censor(words), tidies);
         let tidied = tidies.and_then(|_| edits(judge.source));
-        let is_suspect =
-            route.paired && judge.log_odds() < family.weights.gate + boldness * PAIRED_SPAN.1;
+        let is_suspect = route.paired
+            && !is_label(judge.source)
+            && judge.log_odds() < family.weights.gate + boldness * PAIRED_SPAN.1;
         if judge.need() >= gate {
             result.markers = self.markers(family, &judge, sentence, gate);
             result.outcome = Outcome::NoGoodCandidate;
