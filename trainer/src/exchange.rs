@@ -62,11 +62,9 @@ impl Unpacked {
                 .map(|index| Base::from_pack(&named(), &pack, index).with_context(named))
                 .collect(),
         };
-        let mut other_parts = Writer::from_pack(&pack);
-        other_parts.remove_generators();
         Ok(Self {
             generators: generators?,
-            other_parts,
+            other_parts: Writer::without_generators(&pack),
         })
     }
 

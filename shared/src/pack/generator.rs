@@ -69,7 +69,7 @@ impl Writer {
     }
 
     /// Starts from all the parts of a pack but its generators.
-    pub(crate) fn without_generators(pack: &Reader) -> Self {
+    pub fn without_generators(pack: &Reader) -> Self {
         Self::from_parts_of(pack, |name| !PARTS.contains(&name))
     }
 
