@@ -109,7 +109,10 @@ fn censored_swearing_is_rewritten_as_if_spelled_out() {
     ] {
         let civil = |word| transfer("civil", &sentence.replace('_', word));
         assert_eq!(civil(censored), civil(plain));
-        assert!(!civil(censored).contains(censored), "{censored}");
+        assert!(
+            !civil(censored).contains(['*', '1', '!', '$']),
+            "{censored}"
+        );
     }
 }
 
