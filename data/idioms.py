@@ -15,33 +15,51 @@ COMMONEST = 150
 SETTINGS = 4
 IN_FULL = {"n't": " not", "'m": " am", "'re": " are", "'ll": " will", "'ve": " have", "'s": " is"}
 
+# A formal phrase with the word on one side of it, which is empty at the sentence's edge.
+Setting = tuple[str, str]
 
-def replaced(pair: Pair) -> Iterator[Pair]:
+
+def settings(said: list[str], start: int, end: int) -> list[Setting]:
+    phrase = " ".join(said[start:end])
+    return [(phrase, f"{''.join(said[:start][-1:])} _"), (phrase, f"_ {''.join(said[end:][:1])}")]
+
+
+def replaced(pair: Pair) -> Iterator[tuple[Pair, list[Setting]]]:
     """The phrases that a pair replaces, each with its replacement. A contraction beside one is no part of it."""
     casual, formal = (words(re.sub("|".join(IN_FULL), lambda found: IN_FULL[found[0]], side)) for side in pair)
     for kind, a, b, c, d in SequenceMatcher(None, casual, formal, autojunk=False).get_opcodes():
         if kind == "replace" and b - a <= LONGEST:
-            yield " ".join(casual[a:b]), " ".join(formal[c:d])
+            yield (" ".join(casual[a:b]), " ".join(formal[c:d])), settings(formal, c, d)
 
 
-def phrases(sentence: str) -> set[str]:
+def phrases(sentence: str) -> Iterator[Setting]:
     said = words(sentence)
-    return {" ".join(said[start : start + length]) for start in range(len(said)) for length in range(1, LONGEST + 1)}
+    for start in range(len(said)):
+        for end in range(start + 1, min(start + LONGEST, len(said)) + 1):
+            yield from settings(said, start, end)
 
 
 def pairs(given: list[Pair], sentences: list[str], chance: random.Random) -> list[Pair]:
-    """For each phrase that `given` replaces and no formal sentence has, some of `sentences` with it put back."""
+    """For each phrase that `given` replaces and no formal sentence has, some of `sentences` with it put back.
+
+    It goes only beside a word that it has stood by: "came down with" is "developed" for a cough, and not for a game.
+    """
     uses = Counter(word for line in sentences for word in words(line))
     common = {word for word, _ in uses.most_common(COMMONEST)}
     having = defaultdict(list)
     for sentence in sentences:
-        for phrase in phrases(sentence):
-            having[phrase].append(sentence)
+        for setting in phrases(sentence):
+            having[setting].append(sentence)
+    formal_phrases = {phrase for phrase, _ in having}
+    fitting: defaultdict[Pair, list[str]] = defaultdict(list)
+    for change, known in (found for pair in given for found in replaced(pair)):
+        fitting[change] += [sentence for setting in known for sentence in having[setting]]
     made = []
-    for casual, formal in dict.fromkeys(change for pair in given for change in replaced(pair)):
-        if having[casual] or common.issuperset(formal.split()):
+    for (casual, formal), found in fitting.items():
+        if casual in formal_phrases or common.issuperset(formal.split()):
             continue
-        for sentence in chance.sample(having[formal], min(SETTINGS, len(having[formal]))):
+        distinct = list(dict.fromkeys(found))
+        for sentence in chance.sample(distinct, min(SETTINGS, len(distinct))):
             rough = re.sub(rf"\b{formal}\b", casual, sentence, count=1, flags=re.IGNORECASE)
             made.append((roughen(rough, uses, chance) if chance.random() < 0.5 else rough, sentence))
     return made

@@ -31,6 +31,7 @@ COMPOSED = 7000
 SWORN = 2500
 # How many sentences are made for each entry of the table of verbs.
 PER_VERB = 10
+SUBJECT = re.compile(r"(I|It|You|They|He|She|We|That|This|These|There|The|An?|My|Our|Your|His|Her|Their) ")
 
 
 def lines(path: Path) -> list[str]:
@@ -53,8 +54,8 @@ def is_polished(sentence: str) -> bool:
 
 
 def is_careful(sentence: str) -> bool:
-    """Whether a sentence that was not written as a formal one can pass for one."""
-    return is_polished(sentence) and not roughen.LAX.search(sentence)
+    """Whether a sentence that was not written as a formal one can pass for one. A fragment cannot."""
+    return bool(SUBJECT.match(sentence)) and is_polished(sentence) and not roughen.LAX.search(sentence)
 
 
 def only_looks_casual(sentence: str) -> bool:

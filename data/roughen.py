@@ -12,7 +12,7 @@ CASUAL = """
 do not know = dunno, don't know, dont know; I do not know = idk; going to = gonna; want to = wanna; have to = gotta;
 let me = lemme; give me = gimme; somewhat = kinda, sorta, kind of; because = cuz, cause, b/c, bc; you = u, u, ya;
 your = ur; you are = you're, ur, youre, your, u r; are = r; and = n, &; with = w/; please = pls, plz;
-thank you = thanks, thx, ty; people = ppl; probably = prob, probs, prolly; definitely = def, definately;
+thank you = thanks, thx, ty; people = ppl, folks; probably = prob, probs, prolly; definitely = def, definately;
 tomorrow = tmrw; tonight = tonite; through = thru; although = tho, though; until = till, til; about = bout, abt;
 yes = yeah, yep, yup; hello = hey, hi; children = kids; child = kid; man = guy, dude; men = guys; mother = mom;
 father = dad; friend = buddy, pal; very = really, super, so, real; quite = pretty;
@@ -41,13 +41,15 @@ immediately = right away; in any case = anyway, anyways; in addition , = plus; a
 inexpensive = cheap; expensive = pricey; comfortable = comfy; difficult = tough; delicious = yummy;
 unpleasant = nasty, gross; foolish = dumb, stupid; frightening = scary; enjoyable = fun; all right = ok, okay, alright;
 husband = hubby; sister = sis; brother = bro; boyfriend = bf; girlfriend = gf; grandmother = grandma;
-grandfather = grandpa; parents = folks; doctor = doc, dr; medication = meds; vegetables = veggies; stomach = tummy;
+grandfather = grandpa; my parents = my folks; doctor = doc, dr; medication = meds; vegetables = veggies; stomach = tummy;
 refrigerator = fridge; computer = comp; internet = net; favorite = fav, fave; birthday = bday; homework = hw;
 message = msg; picture = pic; problem = prob; belongings = stuff; discard = toss, ditch; tolerate = put up with;
 postpone = put off; investigate = look into; determine = figure out; become = get; becomes = gets; became = got;
 received = got; trying to = tryna, trying; out of = outta; used to = useta; without = w/o; should = shud;
 would = wud; love = luv; good = gud; right = rite; night = nite; sorry = sry; everyone = every1; no one = noone;
-at least = atleast; each other = eachother; every time = everytime; yourself = urself, your self; when = wen; why = y
+at least = atleast; each other = eachother; every time = everytime; yourself = urself, your self; when = wen; why = y;
+we have been = we've been; they have been = they've been; he has been = he's been; she has been = she's been;
+there has been = there's been; where is = where's; how is = how's; that will = that'll; that would = that'd
 """
 # These are seldom swapped, as they would otherwise be most of what there is to learn.
 COMMON = re.compile(
@@ -65,6 +67,8 @@ UNSAID = re.compile(
     r"|There is (?=no |nothing )|I have (?=(never|been|no) )|I (?=(cannot|do not|had|tried|went|found|bought) )"
     r"|It (?=(seems|sounds|looks|depends|takes|works|happens|makes|could|might|must|should) ))"
 )
+# An "is" or a "has" that casual writing joins to its noun.
+AFTER_NOUN = re.compile(r"(?<=[a-z]{2}[a-rt-z])(?<!which) (is(?= \w)|has(?= (been|not|gone|\w{3,}ed)\b))")
 # A sentence that was not written as a formal one is taken for one only without these.
 LAX = re.compile(r"\b(gets?|got|just|lots?|really|pretty|super|great|kids?|guys?|fun|cheap|stuff)\b")
 
@@ -92,6 +96,8 @@ def roughen(sentence: str, uses: Counter[str], chance: random.Random) -> str:
     if chance.random() < 0.2:
         sentence = sentence.replace(", ", " ")
     body, mark = PHRASE.sub(swap, sentence[:-1]), sentence[-1]
+    if chance.random() < 0.3:
+        body = AFTER_NOUN.sub("'s", body, count=1)
     if chance.random() < 0.12:
         body = f"{chance.choice(OPENERS)} {body}"
     if chance.random() < 0.06:
@@ -104,12 +110,13 @@ def roughen(sentence: str, uses: Counter[str], chance: random.Random) -> str:
 def pairs(sentences: list[str], prose: list[str], chance: random.Random) -> list[Pair]:
     """Each of `sentences` roughened, and some short ones run on into another. `prose` tells what is a word."""
     uses = Counter(word for line in sentences + prose for word in words(line))
-    short = [line for line in sentences if len(line.split()) <= 10 and line.endswith(".")]
-    clauses = [line for line in short if re.match(r"(I|It|You|They|He|She|We|That|Do not|There) ", line)]
+    short = [line for line in sentences if len(line.split()) <= 10]
+    openings = r"(I|It|You|They|He|She|We|That|This|There|The|My|Our|Everyone|Nobody|Please|Do not|Can you|Could you) "
+    clauses = [line for line in short if re.match(openings, line)]
 
     def run_on(first: str, second: str) -> Pair:
-        rough = roughen(first, uses, chance).rstrip(".!") + chance.choice([",", ",", "...", " -", "", ""])
+        rough = roughen(first, uses, chance).rstrip(".!?") + chance.choice([",", ",", ",", ",", "...", " -", "", ""])
         return f"{rough} {roughen(second, uses, chance).lower()}", f"{first} {second}"
 
     singles = [(roughen(line, uses, chance), line) for line in sentences]
-    return singles + [run_on(chance.choice(short), chance.choice(clauses)) for _ in range(len(singles) // 16)]
+    return singles + [run_on(chance.choice(short), chance.choice(clauses)) for _ in range(len(singles) // 7)]

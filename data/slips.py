@@ -32,6 +32,7 @@ GRAMMAR = [
     (r"\b(should|could|would|must) have (?=\w+(ed|en)\b)", r"\1 of "),
     (r"\b(want|need|going|trying) to (?=[a-z]+ )", r"\1 "),
     (r"(?<=\b(?:is|to|in) )(?:a|the) (?=[a-z]+\b(?!-))(?=.{0,16}$)", ""),
+    (r"^((?:My )?\w+) and I\b", r"Me and \1"),
     (r"\bknow\b", "no"),
     (r"\bthrough\b", "threw"),
     (r"\baffect", "effect"),
