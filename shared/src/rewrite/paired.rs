@@ -2,7 +2,7 @@
 //! change any word, and it leads. The critics advise, the more so the surer they are that a change is needed.
 
 use super::proposer::BEAM_WIDTH;
-use super::slips::{is_content, is_invented, join_endings, without_guesses, without_slips};
+use super::slips::{echoes, is_content, is_invented, join_endings, without_guesses, without_slips};
 use super::{Proposer, Ranked, swap_candidates};
 use crate::detect::ramp;
 use crate::generator::{Hypothesis, Reading, limit};
@@ -130,7 +130,10 @@ impl Search<'_> {
                 .ranked
                 .iter()
                 .all(|other| other.candidate.words != words);
-            let Some(mut candidate) = is_new.then(|| judge.score_freely(words)).flatten() else {
+            if !is_new || echoes(&words) > echoes(judge.source) {
+                continue;
+            }
+            let Some(mut candidate) = judge.score_freely(words) else {
                 continue;
             };
             let targets = [judge.source, &candidate.words].map(|words| vocabulary.target(words));

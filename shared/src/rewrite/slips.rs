@@ -1,9 +1,9 @@
 //! Slips of a small generator on words that are new to it: it misspells one that it copies, guesses at its meaning,
-//! loses its place and skips some, or invents a sentence.
+//! loses its place and skips some, gives two words the same answer, or invents a sentence.
 
 use crate::detect::{Key, keys};
 use crate::rank::Judge;
-use crate::text::{Hunk, is_punctuation, with_hunks};
+use crate::text::{Hunk, is_function_word, is_punctuation, parts_clauses, with_hunks};
 use crate::vocabulary::Vocabulary;
 
 /// A change that says this many words of content fewer has skipped them.
@@ -143,9 +143,34 @@ pub(super) fn is_invented(judge: &Judge, words: &[String], log_prob: f32) -> boo
     }
 }
 
+/// How often a word of content is joined to itself, as in "nice and nice".
+pub(super) fn echoes(words: &[String]) -> usize {
+    let is_echo = |run: &&[String]| {
+        run[0] == run[2]
+            && parts_clauses(&run[1])
+            && !is_punctuation(&run[0])
+            && !is_function_word(&run[0])
+    };
+    words.windows(3).filter(is_echo).count()
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn an_echo_is_a_word_of_content_joined_to_itself() {
+        for (line, count) in [
+            ("the staff were nice and nice .", 1),
+            ("rich , rich and rich", 2),
+            ("nice and friendly", 0),
+            ("face to face", 0),
+            ("i liked it and it was cheap", 0),
+        ] {
+            let words: Vec<_> = line.split(' ').map(String::from).collect();
+            assert_eq!(echoes(&words), count, "{line}");
+        }
+    }
 
     #[test]
     fn a_mended_word_is_told_from_a_lookalike() {

@@ -52,7 +52,7 @@ pub(super) fn leads_on(word: &str) -> bool {
 
 /// Grammar words: with a capital they open a sentence rather than a name.
 #[rustfmt::skip]
-pub(super) fn is_function_word(word: &str) -> bool {
+pub(crate) fn is_function_word(word: &str) -> bool {
     let stem = word.split('\'').next().unwrap_or(word);
     leads_on(word) || leads_on(stem) || word.ends_with("n't") || matches!(stem, "it" | "you" | "this" | "that" | "these"
         | "those" | "there" | "here" | "his" | "her" | "what" | "why" | "how" | "where" | "while" | "then" | "so" | "not"
