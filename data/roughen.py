@@ -41,9 +41,10 @@ immediately = right away; in any case = anyway, anyways; in addition , = plus; a
 inexpensive = cheap; expensive = pricey; comfortable = comfy; difficult = tough; delicious = yummy;
 unpleasant = nasty, gross; foolish = dumb, stupid; frightening = scary; enjoyable = fun; all right = ok, okay, alright;
 husband = hubby; sister = sis; brother = bro; boyfriend = bf; girlfriend = gf; grandmother = grandma;
-grandfather = grandpa; my parents = my folks; doctor = doc, dr; medication = meds; vegetables = veggies; stomach = tummy;
-refrigerator = fridge; computer = comp; internet = net; favorite = fav, fave; birthday = bday; homework = hw;
-message = msg; picture = pic; problem = prob; belongings = stuff; discard = toss, ditch; tolerate = put up with;
+grandfather = grandpa; my parents = my folks; doctor = doc, dr; medication = meds; vegetables = veggies;
+stomach = tummy; refrigerator = fridge; computer = comp; internet = net; favorite = fav, fave; birthday = bday;
+homework = hw; message = msg; picture = pic; problem = prob; belongings = stuff; discard = toss, ditch;
+tolerate = put up with;
 postpone = put off; investigate = look into; determine = figure out; become = get; becomes = gets; became = got;
 received = got; trying to = tryna, trying; out of = outta; used to = useta; without = w/o; should = shud;
 would = wud; love = luv; good = gud; right = rite; night = nite; sorry = sry; everyone = every1; no one = noone;
