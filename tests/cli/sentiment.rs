@@ -30,3 +30,14 @@ fn a_heading_is_given_no_opinion_but_loses_the_one_it_has() {
         "{praise}"
     );
 }
+
+#[test]
+fn no_word_is_joined_to_itself() {
+    for (mixed, echo) in [
+        ("The staff were friendly and rude.", "friendly and friendly"),
+        ("The room was clean and dirty.", "clean and clean"),
+    ] {
+        let praise = to_positive("").finish_with(mixed).success();
+        assert!(praise != mixed && !praise.contains(echo), "{praise}");
+    }
+}
