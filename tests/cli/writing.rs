@@ -88,12 +88,13 @@ fn nothing_is_rewritten_toward_a_style_that_only_serves_as_a_source() {
 
 #[test]
 fn formal_invents_nothing_for_a_word_that_stands_alone() {
-    for filler in ["haha", "lol", "omg", "hehe", "aww", "ugh", "hmm", "brb"] {
+    for filler in ["haha", "lol", "omg", "hehe", "aww", "ugh", "hmm", "lmao"] {
         let rewritten = transfer("formal", &format!("The dog is home. {filler}"));
         let rest = rewritten.to_lowercase().replace("the dog is home.", "");
         assert_eq!(rest.trim_matches([' ', '.']), filler);
     }
     assert_eq!(transfer("formal", "thx"), "Thank you.");
+    assert_eq!(transfer("formal", "brb"), "I will be back shortly.");
 }
 
 #[test]
