@@ -63,7 +63,8 @@ test("accepts, rejects and undoes, one suggestion or all", async ({ editor, page
 
 test("offers other wordings where the pack is unsure, and accepts the chosen one", async ({ editor, page }) => {
   await editor.open();
-  await editor.write("The bread was awful, but the coffee was worse.");
+  // Several vague complaints, so that any pack is unsure of one.
+  await editor.write("The decor was lacking. The waiter was a mess. The show was a letdown.");
   const best = await editor.result();
   await page.getByRole("group", { name: "Wordings" }).getByRole("button", { pressed: false }).first().click();
   const chosen = await editor.result();
