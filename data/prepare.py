@@ -31,6 +31,7 @@ COMPOSED = 7000
 SWORN = 2500
 # How many sentences are made for each entry of the table of verbs.
 PER_VERB = 10
+# How a whole sentence opens, and a fragment seldom does.
 SUBJECT = re.compile(r"(I|It|You|They|He|She|We|That|This|These|There|The|An?|My|Our|Your|His|Her|Their) ")
 
 
