@@ -11,6 +11,8 @@ use crate::critics::{Paired, Words};
 
 /// Aligning takes the square of a row's words.
 const LONGEST_ROW: usize = 1000;
+/// How many characters of a row a warning shows.
+const SHOWN: usize = 80;
 
 /// Each sentence of `source`, with the words of `target` that answer it. Where one change spans two
 /// sentences, there is no telling, and both are left out.
@@ -47,6 +49,23 @@ fn sentence_pairs(source: &str, target: &str) -> Vec<[Words; 2]> {
 pub(super) fn is_possible([source, target]: &[Words; 2]) -> bool {
     let protected = |words: &Words| words.iter().filter(|word| is_placeholder(word)).count();
     protected(source) == protected(target) && (1..=2 * source.len() + 4).contains(&target.len())
+}
+
+/// A warning about the rows of `file` that no rewrite could follow, if it has any.
+pub(super) fn unlearnable(file: &Pairs) -> Option<String> {
+    let rows: Vec<_> = file
+        .rows
+        .par_iter()
+        .filter(|[source, target]| !sentence_pairs(source, target).iter().any(is_possible))
+        .collect();
+    let [source, target] = rows.first()?;
+    let [from, to] = &file.styles;
+    Some(format!(
+        "warning: left out {} of {} pairs from {from} to {to}, such as \"{source:.SHOWN$}\" → \"{target:.SHOWN$}\"; \
+         the two sides need as many numbers, codes and links, like lengths, and the same sentences",
+        rows.len(),
+        file.rows.len()
+    ))
 }
 
 impl Sentences {
@@ -86,15 +105,31 @@ impl Sentences {
 mod tests {
     use super::*;
 
+    fn file(styles: [&str; 2], rows: &[[&str; 2]]) -> Pairs {
+        Pairs {
+            styles: styles.map(String::from),
+            rows: rows.iter().map(|row| row.map(String::from)).collect(),
+        }
+    }
+
+    #[test]
+    fn rows_that_no_rewrite_could_follow_are_counted_and_one_is_shown() {
+        let rows = [
+            ["we waited 40 minutes", "we waited just 40 minutes"],
+            ["i give it zero stars", "i give it five stars"],
+            ["it took 3 hours", "it was quick"],
+        ];
+        let warning = unlearnable(&file(["sad", "glad"], &rows)).unwrap();
+        let expected = "left out 2 of 3 pairs from sad to glad, such as \"i give it zero stars\"";
+        assert!(warning.contains(expected), "{warning}");
+        assert_eq!(unlearnable(&file(["sad", "glad"], &rows[..1])), None);
+    }
+
     #[test]
     fn pairs_are_read_backward_only_where_that_direction_has_none() {
-        let file = |styles: [&str; 2], row: [&str; 2]| Pairs {
-            styles: styles.map(String::from),
-            rows: vec![row.map(String::from)],
-        };
         let files = [
-            file(["sad", "glad"], ["cheap but bad", "cheap and good"]),
-            file(["glad", "sad"], ["so tasty", "so bland"]),
+            file(["sad", "glad"], &[["cheap but bad", "cheap and good"]]),
+            file(["glad", "sad"], &[["so tasty", "so bland"]]),
         ];
         let toward_sad = |files: &[Pairs]| {
             let mut sentences = Sentences {

@@ -4,7 +4,7 @@ use anyhow::{Result, bail, ensure};
 use restyle_core::rewrite::Route;
 use restyle_core::text::Conventions;
 
-use super::{Heritage, Sentences, directions};
+use super::{Heritage, Sentences, directions, pairing};
 use crate::config::{Config, RecipeName};
 use crate::corpus::{Pairs, Pile, fold};
 
@@ -88,6 +88,9 @@ impl Syllabus {
             "no pair can be learned from: its two sides need the same numbers and links, like lengths, \
              and a direction between their styles"
         );
+        for warning in pairs.iter().filter_map(pairing::unlearnable) {
+            say(&warning);
+        }
         for paired in &sentences.pairs {
             let [from, to] = [paired.from, paired.to].map(|style| &sentences.styles[style]);
             say(&format!(

@@ -85,6 +85,13 @@ pub fn fill(
     });
 }
 
+/// The pairs of one direction. Directions too take part by the square root of their size, so that a
+/// small one is not learned by heart while a large one is hardly read.
+fn direction<'a>(pairs: &'a [Paired], random: &mut impl Rng) -> Option<&'a Paired> {
+    let weight = |pairs: &Paired| (pairs.rows.len() as f64).sqrt();
+    pairs.choose_weighted(random, weight).ok()
+}
+
 impl<'a> Lessons<'a> {
     pub fn new(index: usize, course: &'a Course, config: &Config) -> Self {
         let pairs = course.sentences.pairs.iter().map(|pairs| pairs.rows.len());
@@ -185,7 +192,7 @@ impl<'a> Lessons<'a> {
 
     /// A lesson from the given pairs, or a teacher's.
     fn given(&self, random: &mut impl Rng) -> Option<Lesson> {
-        let pairs = self.sentences.pairs.choose(random)?;
+        let pairs = direction(&self.sentences.pairs, random)?;
         let (taught, share) = self.taught;
         let taught = taught
             .iter()
@@ -286,5 +293,23 @@ impl<'a> Lessons<'a> {
             .chain(target)
             .filter(|word| **word == noun)
             .for_each(|word| word.clone_from(&disguise));
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_direction_with_nine_times_the_pairs_is_drawn_three_times_as_often() {
+        let pairs = [(0, 100), (1, 900)].map(|(to, count)| Paired {
+            from: 1 - to,
+            to,
+            rows: vec![Default::default(); count],
+        });
+        let mut random = random(1, 0, 0);
+        let draws = (0..4000).filter_map(|_| direction(&pairs, &mut random));
+        let larger = draws.filter(|pairs| pairs.to == 1).count();
+        assert!((2900..3100).contains(&larger), "{larger}");
     }
 }
