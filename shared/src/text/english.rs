@@ -85,6 +85,13 @@ pub(super) fn is_abbreviation(word: &str) -> bool {
         | "blvd" | "rd" | "appt" | "esp" | "incl" | "oz" | "lb" | "lbs" | "ft" | "hr" | "hrs" | "al")
 }
 
+/// Words in which a digit stands for its sound. With a capital, such as `B4` has, one is more often a code.
+#[rustfmt::skip]
+pub(super) fn is_rebus(written: &str) -> bool {
+    matches!(written, "2day" | "2nite" | "2night" | "2moro" | "2morrow"
+        | "4ever" | "b4" | "gr8" | "l8" | "l8r" | "some1" | "sum1" | "any1" | "every1")
+}
+
 /// Words that are abbreviations only before a number, as in `No. 5`.
 pub(super) fn labels_number(word: &str) -> bool {
     matches!(

@@ -179,6 +179,7 @@ fn is_word(written: &str) -> bool {
         .chars()
         .all(|c| c.is_alphabetic() || is_inner(c) || is_combining_mark(c))
         || matches!(written, "and/or" | "w/o" | "b/c")
+        || english::is_rebus(written)
         || (written.split('.').all(is_letter) && !written.ends_with(['c', 'h', 'o']))
 }
 

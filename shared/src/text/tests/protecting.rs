@@ -52,6 +52,13 @@ fn a_disguised_marker_is_a_word_and_a_code_is_not() {
 }
 
 #[test]
+fn a_digit_that_stands_for_its_sound_is_part_of_a_word() {
+    assert_seen(&[("Call some1 b4 2moro.", "call some1 b4 2moro .")]);
+    assert_protected("<name>", &["B4", "b5", "b4.txt", "gr8_job", "`b4`"]);
+    assert_protected("<num>", &["2days", "2day-old", "4k"]);
+}
+
+#[test]
 #[rustfmt::skip]
 fn numbers_money_and_dates() {
     assert_protected("<num>", &[
