@@ -1,7 +1,7 @@
 //! `cargo xtask test`: every check of the workspace, the quick ones first.
 
 use std::collections::BTreeMap;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 use std::time::Instant;
 
@@ -40,33 +40,36 @@ pub enum Step {
 /// Runs the steps chosen, or all of them, and stops at the first that fails.
 pub fn run(chosen: &[Step]) -> Result<()> {
     if !chosen.is_empty() {
-        return run_steps(chosen);
+        return run_steps(chosen, &site::build);
     }
+    // The command embeds the editor, and would be built twice if the browser step were the first to build that.
+    let site = site::build()?;
     // The first steps mostly wait for downloads, so the longest build runs behind them.
     // The native step takes it over, and shows any error.
     let mut build = native_tests()
         .arg("--no-run")
         .stderr(Stdio::null())
         .spawn()?;
-    let result = run_steps(Step::value_variants());
+    let result = run_steps(Step::value_variants(), &|| Ok(site.clone()));
     build.kill()?;
     build.wait()?;
     result
 }
 
-fn run_steps(steps: &[Step]) -> Result<()> {
+fn run_steps(steps: &[Step], site: &dyn Fn() -> Result<PathBuf>) -> Result<()> {
     let mut summary = String::new();
     for &step in steps {
         let name = format!("{step:?}").to_lowercase();
         let start = Instant::now();
-        run_step(step).with_context(|| format!("to repeat this step: cargo xtask test {name}"))?;
+        run_step(step, site)
+            .with_context(|| format!("to repeat this step: cargo xtask test {name}"))?;
         summary += &format!("ok  {name:<10} {:>4} s\n", start.elapsed().as_secs());
     }
     print!("{summary}");
     Ok(())
 }
 
-fn run_step(step: Step) -> Result<()> {
+fn run_step(step: Step, site: &dyn Fn() -> Result<PathBuf>) -> Result<()> {
     match step {
         Step::Format => command("cargo").args(["fmt", "--all", "--check"]).run(),
         Step::Python => lint_python(),
@@ -75,7 +78,7 @@ fn run_step(step: Step) -> Result<()> {
         Step::Clippy => clippy(),
         Step::Wasm => wasm_tests(),
         Step::Typescript => lint_typescript(),
-        Step::Browser => browser_tests(),
+        Step::Browser => browser_tests(&site()?),
     }
 }
 
@@ -150,8 +153,8 @@ fn lint_typescript() -> Result<()> {
     node::tool("eslint")?.args(["--max-warnings", "0"]).run()
 }
 
-fn browser_tests() -> Result<()> {
-    let tarball = npm::pack(&site::build()?)?;
+fn browser_tests(site: &Path) -> Result<()> {
+    let tarball = npm::pack(site)?;
     // The tests compare the page with the command. `cargo build` would choose other features, and build anew.
     native_tests().args(["--no-run", "--test", "cli"]).run()?;
     node::tool("playwright")?
