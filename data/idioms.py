@@ -39,6 +39,13 @@ def phrases(sentence: str) -> Iterator[Setting]:
             yield from settings(said, start, end)
 
 
+def free_of(given: list[Pair], formal: list[str], sentences: list[str]) -> list[str]:
+    """Those of `sentences` without a phrase that `given` replaces and `formal` never has, lest it be learned to stay."""
+    casual = {phrase for pair in given for (phrase, _), _ in replaced(pair)}
+    casual -= {phrase for line in formal for phrase, _ in phrases(line)}
+    return [line for line in sentences if casual.isdisjoint(phrase for phrase, _ in phrases(line))]
+
+
 def pairs(given: list[Pair], sentences: list[str], chance: random.Random) -> list[Pair]:
     """For each phrase that `given` replaces and no formal sentence has, some of `sentences` with it put back.
 
@@ -58,8 +65,10 @@ def pairs(given: list[Pair], sentences: list[str], chance: random.Random) -> lis
     for (casual, formal), found in fitting.items():
         if casual in formal_phrases or common.issuperset(formal.split()):
             continue
-        distinct = list(dict.fromkeys(found))
+        # Where the phrase comes twice, only one place may have the neighbour.
+        pattern = re.compile(rf"\b{formal}\b", re.IGNORECASE)
+        distinct = [sentence for sentence in dict.fromkeys(found) if len(pattern.findall(sentence)) == 1]
         for sentence in chance.sample(distinct, min(SETTINGS, len(distinct))):
-            rough = re.sub(rf"\b{formal}\b", casual, sentence, count=1, flags=re.IGNORECASE)
+            rough = pattern.sub(casual, sentence)
             made.append((roughen(rough, uses, chance) if chance.random() < 0.5 else rough, sentence))
     return made

@@ -31,8 +31,6 @@ COMPOSED = 7000
 SWORN = 2500
 # How many sentences are made for each entry of the table of verbs.
 PER_VERB = 10
-# How a whole sentence opens, and a fragment seldom does.
-SUBJECT = re.compile(r"(I|It|You|They|He|She|We|That|This|These|There|The|An?|My|Our|Your|His|Her|Their) ")
 
 
 def lines(path: Path) -> list[str]:
@@ -56,7 +54,7 @@ def is_polished(sentence: str) -> bool:
 
 def is_careful(sentence: str) -> bool:
     """Whether a sentence that was not written as a formal one can pass for one. A fragment cannot."""
-    return bool(SUBJECT.match(sentence)) and is_polished(sentence) and not roughen.LAX.search(sentence)
+    return bool(roughen.OPENING.match(sentence)) and is_polished(sentence) and not roughen.LAX.search(sentence)
 
 
 def only_looks_casual(sentence: str) -> bool:
@@ -89,8 +87,9 @@ def main(corpora: Path, out: Path) -> None:
         + edits.pairs(OWN / "paradetox-neutral.edits", train("paradetox", "neutral"))
     )
     everyday = lookalikes + [line for pair in own("sentiment") for line in pair] + [line for line, _ in own("archaic")]
-    careful = [rewrite for _, rewrite in formalized] + list(filter(is_careful, everyday))
-    polished = list(dict.fromkeys(filter(is_polished, formal + neutral + careful)))
+    rewrites = [rewrite for _, rewrite in formalized]
+    careful = idioms.free_of(formalized, formal + rewrites, list(filter(is_careful, everyday)))
+    polished = list(dict.fromkeys(filter(is_polished, formal + neutral + rewrites + careful)))
     roughened = roughen.pairs(polished, formal, chance)
     formal_enough = staying(list(filter(only_looks_casual, formal)))
     idiomatic = idioms.pairs(formalized, polished, chance)

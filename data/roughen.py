@@ -13,7 +13,8 @@ do not know = dunno, don't know, dont know; I do not know = idk; going to = gonn
 let me = lemme; give me = gimme; somewhat = kinda, sorta, kind of; because = cuz, cause, b/c, bc; you = u, u, ya;
 your = ur; you are = you're, ur, youre, your, u r; are = r; and = n, &; with = w/; please = pls, plz;
 thank you = thanks, thx, ty; people = ppl, folks; probably = prob, probs, prolly; definitely = def, definately;
-tomorrow = tmrw; tonight = tonite; through = thru; although = tho, though; until = till, til; about = bout, abt;
+tomorrow = tmrw, tmrw, 2moro, 2morrow; tonight = tonite, 2nite; today = 2day; later = l8r; forever = 4ever;
+through = thru; although = tho, though; until = till, til; about = bout, abt;
 yes = yeah, yep, yup; hello = hey, hi; children = kids; child = kid; man = guy, dude; men = guys; mother = mom;
 father = dad; friend = buddy, pal; very = really, super, so, real; quite = pretty;
 many = a lot of, lots of, tons of, alot of; excellent = awesome, great; television = tv; information = info;
@@ -54,13 +55,18 @@ there has been = there's been; where is = where's; how is = how's; that will = t
 """
 # These are seldom swapped, as they would otherwise be most of what there is to learn.
 COMMON = re.compile(
-    "and|are|with|about|which|what|know|before|years|should|would|love|good|right|night|when|why|problem"
+    "and|are|with|about|which|what|know|before|years|should|would|love|good|right|night|when|why|problem|today|later"
 )
 OPENERS = [
     *("well,", "well", "so", "oh", "oh,", "um,", "ummm", "uh", "hmm,", "ok so", "and", "lol", "omg", "haha"),
     *("like,", "yo,", "wow,", "ugh", "dude", "man,", "I mean,", "aww", "geez,"),
 ]
 CLOSERS = ["lol", "haha", "lmao", "tbh", "hehe", "ya know", "man", "dude", "hun", "or whatever"]
+# How a whole sentence opens, and a fragment seldom does.
+OPENING = re.compile(
+    r"(I|It|You|They|He|She|We|That|This|These|There|The|An?|My|Our|Your|His|Her|Their"
+    r"|Everyone|Nobody|Please|Do not|Can you|Could you) "
+)
 # The openings that casual writing leaves out.
 UNSAID = re.compile(
     r"^(I (?=(hope|think|wish|need|love) )|I am (?=\w+ing |not sure |glad |sorry )|It is (?=an? |the )"
@@ -112,8 +118,7 @@ def pairs(sentences: list[str], prose: list[str], chance: random.Random) -> list
     """Each of `sentences` roughened, and some short ones run on into another. `prose` tells what is a word."""
     uses = Counter(word for line in sentences + prose for word in words(line))
     short = [line for line in sentences if len(line.split()) <= 10]
-    openings = r"(I|It|You|They|He|She|We|That|This|There|The|My|Our|Everyone|Nobody|Please|Do not|Can you|Could you) "
-    clauses = [line for line in short if re.match(openings, line)]
+    clauses = list(filter(OPENING.match, short))
 
     def run_on(first: str, second: str) -> Pair:
         rough = roughen(first, uses, chance).rstrip(".!?") + chance.choice([",", ",", ",", ",", "...", " -", "", ""])
