@@ -40,7 +40,7 @@ def phrases(sentence: str) -> Iterator[Setting]:
 
 
 def free_of(given: list[Pair], formal: list[str], sentences: list[str]) -> list[str]:
-    """Those of `sentences` without a phrase that `given` replaces and `formal` never has, lest it be learned to stay."""
+    """The `sentences` without a phrase that `given` replaces and `formal` never has, lest it be learned to stay."""
     casual = {phrase for pair in given for (phrase, _), _ in replaced(pair)}
     casual -= {phrase for line in formal for phrase, _ in phrases(line)}
     return [line for line in sentences if casual.isdisjoint(phrase for phrase, _ in phrases(line))]
