@@ -12,6 +12,7 @@ pub(super) fn protect(text: &str, tokens: &mut [Token]) {
         let before_number = tokens
             .get(index + 1)
             .is_some_and(|token| token.kind == Kind::Number);
+        let is_dated = previous.is_some_and(|token| leads_to_date(&token.word));
         let word = token.word.trim_end_matches('.');
         let is_number = match word.strip_suffix("'s").unwrap_or(word) {
             // The comma of `March 3, 2024`.
@@ -20,11 +21,10 @@ pub(super) fn protect(text: &str, tokens: &mut [Token]) {
             "may" | "march" => {
                 let is_capitalised = token.written(text).starts_with('M')
                     && token.written(text).ends_with(['y', 'h']);
-                let is_dated = |token: &Token| {
-                    matches!(token.word.as_str(), "in" | "since" | "until" | "last")
-                };
-                before_number || previous.is_some_and(|token| is_capitalised || is_dated(token))
+                before_number || is_dated || (is_capitalised && previous.is_some())
             }
+            "jan" | "mar" => before_number || after_number || is_dated,
+            "wed" | "sat" | "sun" => is_dated,
             "am" | "pm" | "a.m" | "p.m" | "o'clock" | "percent" | "dollar" | "dollars" | "euro"
             | "euros" | "cents" => after_number,
             // Were these words, a pair that writes `5 dollars` for `5 bucks` would teach dropping them.
@@ -32,7 +32,7 @@ pub(super) fn protect(text: &str, tokens: &mut [Token]) {
             "one" => tokens
                 .get(index + 1)
                 .is_some_and(|next| is_number_word(&next.word)),
-            word if english::is_short_month(word) => before_number || after_number,
+            word if english::is_short_month(word) || is_short_weekday(word) => true,
             word => is_date_word(word) || word.split('-').next().is_some_and(is_number_word),
         };
         if is_number {
@@ -43,6 +43,17 @@ pub(super) fn protect(text: &str, tokens: &mut [Token]) {
 
 fn is_year(written: &str) -> bool {
     written.len() == 4 && (written.starts_with("19") || written.starts_with("20"))
+}
+
+/// Words after which one that may be a day or a month is taken for that.
+#[rustfmt::skip]
+fn leads_to_date(word: &str) -> bool {
+    matches!(word, "in" | "on" | "by" | "since" | "until" | "till" | "til" | "last" | "next")
+}
+
+#[rustfmt::skip]
+fn is_short_weekday(word: &str) -> bool {
+    matches!(word, "mon" | "tue" | "tues" | "weds" | "thu" | "thur" | "thurs" | "fri")
 }
 
 #[rustfmt::skip]

@@ -69,6 +69,16 @@ fn numbers_money_and_dates() {
 }
 
 #[test]
+fn a_shortened_day_or_month_is_a_date_unless_it_may_be_a_word() {
+    assert_protected("<num>", &["thurs", "tue", "fri", "sept", "feb"]);
+    assert_seen(&[
+        ("Come on sat or by jan.", "come on <num> or by <num> ."),
+        ("We sat 20 times.", "we sat <num> times ."),
+        ("We sat in the sun.", "we sat in the sun ."),
+    ]);
+}
+
+#[test]
 #[rustfmt::skip]
 fn other_scripts_accents_and_unspellable_words() {
     assert_protected("<name>", &["麻婆豆腐", "рядом с", "المطعم", "खाना", "crème brûlée", "cafe\u{301}", "straße", "ba\u{ad}d"]);
