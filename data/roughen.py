@@ -51,15 +51,20 @@ received = got; trying to = tryna, trying; out of = outta; used to = useta; with
 would = wud; love = luv; good = gud; right = rite; night = nite; sorry = sry; everyone = every1; no one = noone;
 at least = atleast; each other = eachother; every time = everytime; yourself = urself, your self; when = wen; why = y;
 we have been = we've been; they have been = they've been; he has been = he's been; she has been = she's been;
-there has been = there's been; where is = where's; how is = how's; that will = that'll; that would = that'd
+there has been = there's been; where is = where's; how is = how's; that will = that'll; that would = that'd;
+yesterday = yday; the end of the day = eod; the end of the week = eow; as far as I know = afaik; meeting = mtg;
+to be honest , = tbh, ngl, not gonna lie; at the moment = atm, rn, right now; manager = mgr; management = mgmt;
+weekend = wknd; week = wk; account = acct; obviously = obv; conversation = convo; documents = docs; legitimate = legit;
+congratulations = congrats; at the last minute = last minute; must have = must've, musta; might have = might've
 """
 # These are seldom swapped, as they would otherwise be most of what there is to learn.
 COMMON = re.compile(
     "and|are|with|about|which|what|know|before|years|should|would|love|good|right|night|when|why|problem|today|later"
+    "|yesterday|meeting|manager|management|weekend|week|account|must have|might have"
 )
 OPENERS = [
     *("well,", "well", "so", "oh", "oh,", "um,", "ummm", "uh", "hmm,", "ok so", "and", "lol", "omg", "haha"),
-    *("like,", "yo,", "wow,", "ugh", "dude", "man,", "I mean,", "aww", "geez,"),
+    *("like,", "yo,", "wow,", "ugh", "dude", "man,", "I mean,", "aww", "geez,", "ummmm,", "hmmm", "oof,", "welp,"),
 ]
 CLOSERS = ["lol", "haha", "lmao", "tbh", "hehe", "ya know", "man", "dude", "hun", "or whatever"]
 # How a whole sentence opens, and a fragment seldom does.
