@@ -1,6 +1,6 @@
 //! The shipped sentiment pack on text that is no restaurant review.
 
-use crate::support::Finish;
+use crate::support::{Finish, restyle};
 use crate::transfer::to_positive;
 
 #[test]
@@ -39,5 +39,23 @@ fn no_word_is_joined_to_itself() {
     ] {
         let praise = to_positive("").finish_with(mixed).success();
         assert!(praise != mixed && !praise.contains(echo), "{praise}");
+    }
+}
+
+#[test]
+fn a_clause_is_not_turned_twice() {
+    for (praise, opinion) in [
+        ("I have always had a great experience here.", " great"),
+        ("I have always found the staff very helpful.", " helpful"),
+    ] {
+        let complaint = restyle(["transfer", "--to", "negative"])
+            .finish_with(praise)
+            .success();
+        // Either the opinion goes, or it stays and is negated.
+        assert_eq!(
+            complaint.contains("never"),
+            complaint.contains(opinion),
+            "{complaint}"
+        );
     }
 }

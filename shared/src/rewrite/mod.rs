@@ -6,6 +6,7 @@ mod family;
 mod guide;
 pub mod masks;
 mod memory;
+mod negation;
 mod pack;
 mod paired;
 mod proposer;

@@ -1,6 +1,7 @@
 //! Ranking in a direction that learned from pairs. The generator has seen how people rewrite, so it may
 //! change any word, and it leads. The critics advise, the more so the surer they are that a change is needed.
 
+use super::negation::turned_once;
 use super::proposer::BEAM_WIDTH;
 use super::slips::{echoes, is_content, is_invented, join_endings, without_guesses, without_slips};
 use super::{Proposer, Ranked, swap_candidates};
@@ -125,6 +126,13 @@ impl Search<'_> {
     /// Ranks the new ones among `sentences`. Each has the least log-probability that it is known to have.
     fn add(&mut self, sentences: Vec<(Vec<String>, f32)>) {
         let (judge, vocabulary) = (self.judge, self.proposer.vocabulary);
+        let minds_clauses = self.weights.minds_clauses();
+        let sentences = sentences.into_iter().flat_map(|(words, least)| {
+            match minds_clauses.then(|| turned_once(judge, &words)).flatten() {
+                Some(both) => both.map(|words| (words, f32::NEG_INFINITY)).to_vec(),
+                None => vec![(words, least)],
+            }
+        });
         for (words, least) in sentences {
             let is_new = self
                 .ranked

@@ -66,6 +66,11 @@ pub fn is_conjunction(word: &str) -> bool {
     matches!(word, "and" | "but" | "or" | "so" | "because" | "while" | "although")
 }
 
+/// Words that negate a verb.
+pub(crate) fn is_negation(word: &str) -> bool {
+    matches!(word, "not" | "never" | "cannot") || word.ends_with("n't")
+}
+
 /// `I` and its contractions.
 pub(super) fn is_first_person(word: &str) -> bool {
     matches!(word, "i" | "i'm" | "i've" | "i'd" | "i'll")

@@ -34,7 +34,7 @@ pub use align::{Hunk, align, with_hunks};
 pub use conventions::Conventions;
 pub use dictionary::{Dictionary, MOST_WORDS};
 pub use english::is_conjunction;
-pub(crate) use english::is_function_word;
+pub(crate) use english::{is_function_word, is_negation};
 pub use fit::prose;
 pub use layout::{Layout, LineRole};
 pub use project::{project, project_tidily};
