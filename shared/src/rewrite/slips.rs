@@ -143,15 +143,19 @@ pub(super) fn is_invented(judge: &Judge, words: &[String], log_prob: f32) -> boo
     }
 }
 
-/// How often a word of content is joined to itself, as in "nice and nice".
+/// How often a word of content, or a phrase with one, is joined to itself, as in "nice and nice".
 pub(super) fn echoes(words: &[String]) -> usize {
-    let is_echo = |run: &&[String]| {
-        run[0] == run[2]
-            && parts_clauses(&run[1])
-            && !is_punctuation(&run[0])
-            && !is_function_word(&run[0])
+    let has_content = |word: &String| !is_punctuation(word) && !is_function_word(word);
+    let of_length = |length: usize| {
+        let is_echo = |run: &&[String]| {
+            let phrase = &run[..length];
+            *phrase == run[length + 1..]
+                && parts_clauses(&run[length])
+                && phrase.iter().any(has_content)
+        };
+        words.windows(2 * length + 1).filter(is_echo).count()
     };
-    words.windows(3).filter(is_echo).count()
+    (1..=words.len() / 2).map(of_length).sum()
 }
 
 #[cfg(test)]
@@ -159,10 +163,12 @@ mod tests {
     use super::*;
 
     #[test]
-    fn an_echo_is_a_word_of_content_joined_to_itself() {
+    fn an_echo_is_a_phrase_of_content_joined_to_itself() {
         for (line, count) in [
             ("the staff were nice and nice .", 1),
             ("rich , rich and rich", 2),
+            ("it is well staffed and well staffed", 1),
+            ("very nice and very clean", 0),
             ("nice and friendly", 0),
             ("face to face", 0),
             ("i liked it and it was cheap", 0),
