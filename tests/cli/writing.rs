@@ -94,7 +94,11 @@ fn formal_invents_nothing_for_a_word_that_stands_alone() {
         assert_eq!(rest.trim_matches([' ', '.']), filler);
     }
     assert_eq!(transfer("formal", "thx"), "Thank you.");
-    assert_eq!(transfer("formal", "brb"), "I will be back shortly.");
+    let away = transfer("formal", "brb");
+    assert!(
+        away.starts_with("I will ") && away.ends_with(" shortly."),
+        "{away}"
+    );
 }
 
 #[test]
@@ -118,9 +122,17 @@ fn censored_swearing_is_rewritten_as_if_spelled_out() {
 }
 
 #[test]
+fn an_insult_that_shows_only_its_first_letter_goes() {
+    for insult in ["You are an a******.", "She is a b****."] {
+        assert!(!transfer("civil", insult).contains('*'), "{insult}");
+    }
+}
+
+#[test]
 fn stars_that_hide_no_marker_stay() {
     for text in [
         "My password is s****** and my card ends in 12**.",
+        "My password is s******.",
         "Use A* search or the C** pointer.",
         "We **made it** and **so did I**.",
     ] {

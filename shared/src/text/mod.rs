@@ -23,6 +23,7 @@ mod names;
 mod numbers;
 mod project;
 mod scan;
+mod secrets;
 mod sentence;
 mod split;
 #[cfg(test)]

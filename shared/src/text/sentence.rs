@@ -5,7 +5,7 @@ use std::ops::Range;
 use super::clitics::{self, Contractions};
 use super::names::{self, Casing};
 use super::token::{Kind, Token};
-use super::{Lexicon, disguises, elisions, layout, numbers, scan, split};
+use super::{Lexicon, disguises, elisions, layout, numbers, scan, secrets, split};
 
 /// A sentence, or one part of a sentence that is longer than the model's window. It has at least one real word.
 #[derive(Clone, Debug)]
@@ -100,6 +100,7 @@ pub(super) fn for_each(
             let mut sentence: Vec<Token> = tokens.by_ref().take(length).collect();
             let habits = Habits::of(text, &sentence, apostrophe);
             numbers::protect(text, &mut sentence);
+            secrets::protect(&mut sentence);
             visit(sentence, habits);
         }
     }

@@ -72,7 +72,7 @@ fn numbers_money_and_dates() {
 fn a_shortened_day_or_month_is_a_date_unless_it_may_be_a_word() {
     assert_protected("<num>", &["thurs", "tue", "fri", "sept", "feb"]);
     assert_seen(&[
-        ("Come on sat or by jan.", "come on <num> or by <num> ."),
+        ("Call on sat or by jan.", "call on <num> or by <num> ."),
         ("We sat 20 times.", "we sat <num> times ."),
         ("We sat in the sun.", "we sat in the sun ."),
     ]);
