@@ -3,7 +3,9 @@
 
 use super::negation::turned_once;
 use super::proposer::BEAM_WIDTH;
-use super::slips::{echoes, is_content, is_invented, join_endings, without_guesses, without_slips};
+use super::slips::{
+    echoes, is_content, is_invented, join_endings, mend_perfect, without_guesses, without_slips,
+};
 use super::{Proposer, Ranked, swap_candidates};
 use crate::detect::ramp;
 use crate::generator::{Hypothesis, Reading, limit};
@@ -85,6 +87,7 @@ impl Search<'_> {
             let vocabulary = self.proposer.vocabulary;
             let mut words = vocabulary.words(&hypothesis.tokens)?;
             join_endings(self.judge, vocabulary, &mut words);
+            mend_perfect(self.judge.source, &mut words);
             let kept = confined(self.judge.source, &words, self.tidies);
             let mut kept = without_slips(self.judge, vocabulary, &kept);
             if self.tidies {
