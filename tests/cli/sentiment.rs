@@ -59,3 +59,13 @@ fn a_clause_is_not_turned_twice() {
         );
     }
 }
+
+#[test]
+fn a_clause_is_not_negated_twice() {
+    let praise = "This is definitely a place that listens to the customers request.";
+    let complaint = restyle(["transfer", "--to", "negative"])
+        .finish_with(praise)
+        .success();
+    let negations = complaint.matches(" not ").count() + complaint.matches("n't ").count();
+    assert!(complaint != praise && negations < 2, "{complaint}");
+}
