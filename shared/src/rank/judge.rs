@@ -121,6 +121,12 @@ impl<'a> Judge<'a> {
             .min(1.0)
     }
 
+    /// Whether the word at `place` is part of a marker.
+    pub(crate) fn is_marked(&self, place: usize) -> bool {
+        let mut markers = self.markers.iter();
+        markers.any(|marker| marker.found.words.contains(&place))
+    }
+
     /// Whether a hunk leaves protected content and the sentence's last mark alone.
     pub fn allows(&self, hunk: &Hunk, words: &[String]) -> bool {
         let mut changed = self.source[hunk.source.clone()]

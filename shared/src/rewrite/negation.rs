@@ -18,14 +18,13 @@ fn negation(source: &[String], hunk: &Hunk, words: &[String]) -> Option<usize> {
 /// Whether the hunk gives up a marker for a word of the target style, which stands within reach of the negation at `place`.
 fn turns_again(judge: &Judge, hunk: &Hunk, words: &[String], place: usize) -> bool {
     let markers = &judge.critics.markers;
-    let is_marked = |at| judge.markers.iter().any(|m| m.found.words.contains(&at));
     let carries = |word: &str| {
         markers.carries(Key::word(word), judge.to) > 0.0
             && (is_negation(word) || !is_function_word(word))
     };
     let after = words.iter().enumerate().skip(place + 1).take(REACH);
     let mut governed = after.take_while(|(_, word)| !parts_clauses(word));
-    hunk.source.clone().any(is_marked)
+    hunk.source.clone().any(|at| judge.is_marked(at))
         && governed.any(|(at, word)| hunk.target.contains(&at) && carries(word))
 }
 

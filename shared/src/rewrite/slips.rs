@@ -101,9 +101,7 @@ fn is_grammar(judge: &Judge, word: &str) -> bool {
 
 /// Whether the sentence's word at `place` is neither grammar nor part of a marker.
 pub(super) fn is_content(judge: &Judge, place: usize) -> bool {
-    let mut markers = judge.markers.iter();
-    !is_grammar(judge, &judge.source[place])
-        && !markers.any(|marker| marker.found.words.contains(&place))
+    !is_grammar(judge, &judge.source[place]) && !judge.is_marked(place)
 }
 
 fn skips(judge: &Judge, hunk: &Hunk, words: &[String]) -> bool {
