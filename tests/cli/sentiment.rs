@@ -1,7 +1,8 @@
 //! The shipped sentiment pack on text that is no restaurant review.
 
-use crate::support::{Finish, restyle};
+use crate::support::Finish;
 use crate::transfer::to_positive;
+use crate::writing::transfer;
 
 #[test]
 fn a_negated_fact_is_no_complaint() {
@@ -48,9 +49,7 @@ fn a_clause_is_not_turned_twice() {
         ("I have always had a great experience here.", " great"),
         ("I have always found the staff very helpful.", " helpful"),
     ] {
-        let complaint = restyle(["transfer", "--to", "negative"])
-            .finish_with(praise)
-            .success();
+        let complaint = transfer("negative", praise);
         // Either the opinion goes, or it stays and is negated.
         assert_eq!(
             complaint.contains("never"),
@@ -63,9 +62,7 @@ fn a_clause_is_not_turned_twice() {
 #[test]
 fn a_clause_is_not_negated_twice() {
     let praise = "This is definitely a place that listens to the customers request.";
-    let complaint = restyle(["transfer", "--to", "negative"])
-        .finish_with(praise)
-        .success();
+    let complaint = transfer("negative", praise);
     let negations = complaint.matches(" not ").count() + complaint.matches("n't ").count();
     assert!(complaint != praise && negations < 2, "{complaint}");
 }

@@ -2,7 +2,7 @@
 
 use crate::support::{Finish, restyle};
 
-fn transfer(to: &str, text: &str) -> String {
+pub fn transfer(to: &str, text: &str) -> String {
     restyle(["transfer", "--to", to])
         .finish_with(text)
         .success()
@@ -94,11 +94,7 @@ fn formal_invents_nothing_for_a_word_that_stands_alone() {
         assert_eq!(rest.trim_matches([' ', '.']), filler);
     }
     assert_eq!(transfer("formal", "thx"), "Thank you.");
-    let away = transfer("formal", "brb");
-    assert!(
-        away.starts_with("I will ") && away.ends_with(" shortly."),
-        "{away}"
-    );
+    assert_eq!(transfer("formal", "brb"), "I will return shortly.");
 }
 
 #[test]
