@@ -10,6 +10,7 @@ mod negation;
 mod pack;
 mod paired;
 mod proposer;
+mod questions;
 mod rewriter;
 mod slips;
 mod spelling;

@@ -1,12 +1,32 @@
-//! Two changes that cancel each other, as in "never had a bad meal" for "always had a good meal".
-//! Each turns the clause by itself, and a classifier, which adds them up, likes both together best.
+//! A negation and a marker that cancel each other, as in "never had a bad meal". The critics add the two up,
+//! so they misread a sentence that has both, and like a rewrite that brings in both best.
 
 use crate::detect::Key;
 use crate::rank::Judge;
-use crate::text::{Hunk, align, is_function_word, is_negation, parts_clauses, with_hunks};
+use crate::text::{
+    Hunk, align, is_denial, is_function_word, is_negation, parts_clauses, with_hunks,
+};
 
 /// How many words after it a negation is taken to govern. Further on, a run-on sentence may have begun.
 const REACH: usize = 5;
+
+/// The words that a negation at `place` governs, with their places.
+fn governed(words: &[String], place: usize) -> impl Iterator<Item = (usize, &String)> {
+    let after = words.iter().enumerate().skip(place + 1).take(REACH);
+    after.take_while(|(_, word)| !parts_clauses(word))
+}
+
+/// Whether the sentence denies a marker of the style that "not" itself carries.
+pub(super) fn is_misread(judge: &Judge) -> bool {
+    let (source, markers) = (judge.source, &judge.critics.markers);
+    let carries = |word: &str, style| markers.carries(Key::word(word), style) > 0.0;
+    let is_alike = |word: &str| {
+        let agrees = |&style: &_| carries("not", style) && carries(word, style);
+        !is_denial(word) && !is_function_word(word) && [judge.from, judge.to].iter().any(agrees)
+    };
+    let mut denials = (0..source.len()).filter(|&place| is_denial(&source[place]));
+    denials.any(|place| governed(source, place).any(|(_, word)| is_alike(word)))
+}
 
 /// The place in `words` of a negation that the hunk brings in.
 fn negation(source: &[String], hunk: &Hunk, words: &[String]) -> Option<usize> {
@@ -22,10 +42,8 @@ fn turns_again(judge: &Judge, hunk: &Hunk, words: &[String], place: usize) -> bo
         markers.carries(Key::word(word), judge.to) > 0.0
             && (is_negation(word) || !is_function_word(word))
     };
-    let after = words.iter().enumerate().skip(place + 1).take(REACH);
-    let mut governed = after.take_while(|(_, word)| !parts_clauses(word));
     hunk.source.clone().any(|at| judge.is_marked(at))
-        && governed.any(|(at, word)| hunk.target.contains(&at) && carries(word))
+        && governed(words, place).any(|(at, word)| hunk.target.contains(&at) && carries(word))
 }
 
 /// If two changes in `words` cancel each other, the rewrites that have only one of them.

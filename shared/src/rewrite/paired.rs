@@ -1,7 +1,7 @@
 //! Ranking in a direction that learned from pairs. The generator has seen how people rewrite, so it may
 //! change any word, and it leads. The critics advise, the more so the surer they are that a change is needed.
 
-use super::negation::turned_once;
+use super::negation::{is_misread, turned_once};
 use super::proposer::BEAM_WIDTH;
 use super::slips::{
     echoes, is_content, is_invented, join_endings, mend_perfect, without_guesses, without_slips,
@@ -21,6 +21,9 @@ const NEEDED: (f32, f32) = (0.1, 0.45);
 /// The same for the generator's doubt of a plain copy, in nats, where clauses count.
 /// The classifier takes any "not" for a complaint, and would then outvote a generator that knows better.
 const DOUBTED: (f32, f32) = (0.1, 1.0);
+/// Where the critics misread a sentence, the generator must prefer a rewrite to a plain copy by the
+/// sentence's log-odds for the target style, within these bounds.
+const OVERRULING: (f32, f32) = (0.5, 3.0);
 
 /// Whether the place before the word at `index` lies within quotation marks. A lone mark opens a quotation, unless it ends the sentence.
 fn is_quoted(source: &[String], index: usize) -> bool {
@@ -68,6 +71,11 @@ fn faithful(judge: &Judge, words: &[String]) -> Vec<String> {
     })
 }
 
+/// Whether the generator alone says if the sentence is in the target style.
+pub(super) fn is_left_to_generator(judge: &Judge, weights: &PairedWeights) -> bool {
+    weights.minds_clauses() && is_misread(judge)
+}
+
 /// The candidates for one sentence so far.
 struct Search<'a> {
     proposer: &'a Proposer<'a>,
@@ -77,6 +85,8 @@ struct Search<'a> {
     need: f32,
     /// The source's, where clauses count.
     wholeness: Option<f32>,
+    /// How far the generator must prefer a rewrite to a plain copy, where it alone decides whether to make one.
+    margin: Option<f32>,
     reading: Box<dyn Reading + 'a>,
     ranked: Vec<Ranked>,
 }
@@ -150,15 +160,22 @@ impl Search<'_> {
             let targets = [judge.source, &candidate.words].map(|words| vocabulary.target(words));
             let log_probs = self.reading.score(&targets);
             let log_prob = log_probs[1].max(least);
-            if self.tidies && is_invented(judge, &candidate.words, log_prob) {
+            let preference = log_prob - log_probs[0];
+            if self.margin.is_some_and(|margin| preference < margin)
+                || self.tidies && is_invented(judge, &candidate.words, log_prob)
+            {
                 continue;
             }
             let gain = |before| judge.critics.wholeness(&candidate.words, judge.to) - before;
             let gains = self.weights.gains * (candidate.score + candidate.cost)
                 + self.weights.clauses * self.wholeness.map_or(0.0, gain);
-            candidate.score = log_prob - log_probs[0] + self.share_of_gains(log_probs[0]) * gains
+            let held_back = match self.margin {
+                Some(_) => 0.0,
+                None => self.weights.held_back(judge),
+            };
+            candidate.score = preference + self.share_of_gains(log_probs[0]) * gains
                 - self.weights.costs * candidate.cost
-                - self.weights.held_back(judge);
+                - held_back;
             self.ranked.push(Ranked {
                 candidate,
                 log_prob,
@@ -190,6 +207,8 @@ impl Proposer<'_> {
             tidies,
             need: judge.need(),
             wholeness: minds_clauses.then(|| judge.critics.wholeness(judge.source, judge.to)),
+            margin: is_left_to_generator(judge, weights)
+                .then(|| judge.log_odds().clamp(OVERRULING.0, OVERRULING.1)),
             reading: self.generator.read(&source),
             ranked: Vec::new(),
         };

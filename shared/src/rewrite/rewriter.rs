@@ -6,6 +6,8 @@ use super::censored::Uncensored;
 use super::detection::by_detector;
 use super::memory::Memory;
 use super::pack::Knowledge;
+use super::paired::is_left_to_generator;
+use super::questions::as_statement;
 use super::spelling::respelled;
 use super::{Family, Guide, Pack, Proposer, Ranked, Route, Unranked};
 use crate::detect::{StyleId, keys, probabilities, rival};
@@ -265,7 +267,8 @@ impl Rewriter {
         let tidied = tidies.and_then(|_| edits(judge.source));
         let is_suspect = route.paired
             && !is_label(judge.source)
-            && judge.log_odds() < family.weights.gate + boldness * PAIRED_SPAN.1;
+            && (judge.log_odds() < family.weights.gate + boldness * PAIRED_SPAN.1
+                || is_left_to_generator(&judge, &family.weights));
         if judge.need() >= gate {
             result.markers = self.markers(family, &judge, sentence, gate);
             result.outcome = Outcome::NoGoodCandidate;
@@ -285,7 +288,9 @@ impl Rewriter {
             if candidate.score < floor || result.alternatives.len() == MOST_ALTERNATIVES {
                 break;
             }
-            let edits = edits(&candidate.words);
+            let statement = as_statement(judge.source, &candidate.words)
+                .filter(|_| route.paired && !route.tidies);
+            let edits = edits(statement.as_ref().unwrap_or(&candidate.words));
             let Some(edits) = edits.filter(|edits| *edits != result.edits) else {
                 continue;
             };

@@ -37,9 +37,16 @@ pub(super) fn has_lost_its_start(word: &str) -> bool {
 
 /// Words that a question may begin with.
 #[rustfmt::skip]
-pub(super) fn may_open_question(word: &str) -> bool {
+pub(crate) fn may_open_question(word: &str) -> bool {
     is_auxiliary(word) || matches!(word.split('\'').next(), Some("do" | "don" | "can" | "will" | "won" | "shall" | "may"
         | "am" | "who" | "whose" | "what" | "which" | "when" | "where" | "why" | "how" | "any" | "anyone" | "anybody"))
+}
+
+/// Pronouns and determiners, with or without a contraction, that a statement's subject begins with.
+#[rustfmt::skip]
+pub(crate) fn opens_subject(word: &str) -> bool {
+    matches!(word.split('\'').next(), Some("i" | "we" | "you" | "he" | "she" | "it" | "they" | "there" | "the" | "this"
+        | "that" | "these" | "those" | "my" | "our" | "your" | "his" | "her" | "their"))
 }
 
 /// Words that a sentence hardly ever ends with.
@@ -69,6 +76,12 @@ pub fn is_conjunction(word: &str) -> bool {
 /// Words that negate a verb.
 pub(crate) fn is_negation(word: &str) -> bool {
     matches!(word, "not" | "never" | "cannot") || word.ends_with("n't")
+}
+
+/// Words that deny what follows them, wholly or nearly.
+#[rustfmt::skip]
+pub(crate) fn is_denial(word: &str) -> bool {
+    is_negation(word) || matches!(word, "no" | "none" | "nothing" | "nobody" | "without" | "rarely" | "seldom" | "hardly")
 }
 
 /// `I` and its contractions.

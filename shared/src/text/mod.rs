@@ -35,7 +35,9 @@ pub use align::{Hunk, align, with_hunks};
 pub use conventions::Conventions;
 pub use dictionary::{Dictionary, MOST_WORDS};
 pub use english::is_conjunction;
-pub(crate) use english::{is_function_word, is_negation};
+pub(crate) use english::{
+    is_denial, is_function_word, is_negation, may_open_question, opens_subject,
+};
 pub use fit::prose;
 pub use layout::{Layout, LineRole};
 pub use project::{project, project_tidily};

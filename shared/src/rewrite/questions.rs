@@ -1,0 +1,55 @@
+//! A rhetorical question is often rewritten as a statement, which cannot keep the sentence's last mark.
+
+use crate::text::{Hunk, align, is_punctuation, is_terminal, may_open_question, opens_subject};
+
+/// `words` with a full stop, if they state what `source` asked.
+pub(super) fn as_statement(source: &[String], words: &[String]) -> Option<Vec<String>> {
+    let end = words.iter().rposition(|word| !is_terminal(word))? + 1;
+    let is_turned = may_open_question(source.first()?)
+        && opens_subject(&words[0])
+        && words[end..].iter().any(|mark| mark == "?");
+    // What follows an outcry, as in "what the heck, you left?", was a question in this order of words already.
+    let drops_outcry = |hunk: &Hunk| {
+        source[hunk.source.clone()]
+            .iter()
+            .any(|w| is_punctuation(w))
+    };
+    (is_turned && !align(source, words).first().is_some_and(drops_outcry))
+        .then(|| [&words[..end], &[".".to_owned()]].concat())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::text::corpus_words;
+
+    fn stated(source: &str, rewrite: &str) -> Option<Vec<String>> {
+        as_statement(&corpus_words(source), &corpus_words(rewrite))
+    }
+
+    #[test]
+    fn a_question_that_becomes_a_statement_ends_with_one_stop() {
+        for (source, rewrite) in [
+            ("Why is it so slow?", "It's so fast?"),
+            ("Can't they answer?!", "They always answer?!"),
+            ("How is the soup cold???", "The soup is hot???"),
+        ] {
+            let expected = format!("{}.", rewrite.trim_end_matches(['?', '!']));
+            assert_eq!(stated(source, rewrite), Some(corpus_words(&expected)));
+        }
+    }
+
+    #[test]
+    fn every_other_sentence_keeps_its_mark() {
+        for (source, rewrite) in [
+            ("Why is it so slow?", "Why is it so fast?"),
+            ("Do you know him?", "Knowest thou him?"),
+            ("You call this good?", "You call this bad?"),
+            ("What the heck, you left?", "You left?"),
+            ("What a mess!", "It is tidy!"),
+            ("Why?", "?"),
+        ] {
+            assert_eq!(stated(source, rewrite), None, "{source}");
+        }
+    }
+}
