@@ -42,12 +42,17 @@ def each(frame: str, *parts: Pair) -> Pair:
     return frame.format(*(first for first, _ in parts)), frame.format(*(second for _, second in parts))
 
 
-def clause(topic: Topic, chance: random.Random) -> Pair:
-    """One or two verdicts on one of the topic's nouns."""
+def subject_of(topic: Topic, chance: random.Random) -> tuple[str, str, bool]:
+    """One of the topic's nouns with a determiner, a form of "be" that agrees with it, and whether it is plural."""
     noun = chance.choice(topic.nouns)
     is_plural, noun = noun.endswith("+"), noun.removesuffix("+")
     subject = f"{chance.choice((*DETERMINERS, 'these' if is_plural else 'this'))} {noun}"
-    be = chance.choice(("are", "were") if is_plural else ("is", "was"))
+    return subject, chance.choice(("are", "were") if is_plural else ("is", "was")), is_plural
+
+
+def clause(topic: Topic, chance: random.Random) -> Pair:
+    """One or two verdicts on one of the topic's nouns."""
+    subject, be, is_plural = subject_of(topic, chance)
     first, second = chance.sample(topic.qualities, 2)
     is_twofold = chance.random() < 0.3 and first[0] != second[0] and first[1] != second[1]
 

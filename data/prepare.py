@@ -10,6 +10,7 @@ import re
 import sys
 from pathlib import Path
 
+import denials
 import detox
 import edits
 import extra
@@ -27,10 +28,13 @@ OWN = Path(__file__).parent / "pairs"
 OWN_WEIGHT = 3
 # Enough to use each entry of the table of opposites about a dozen times.
 COMPOSED = 7000
+# How many sentences deny a word of that table, for each of blame and praise.
+DENIED = 2400
 # How many sentences are given an oath for each of civil and formal to take out.
 SWORN = 2500
 # How many sentences are made for each entry of the table of verbs.
 PER_VERB = 10
+MIXED = re.compile(r"\b(but|though|although|however|yet|except|only)\b")
 
 
 def lines(path: Path) -> list[str]:
@@ -62,10 +66,14 @@ def only_looks_casual(sentence: str) -> bool:
     return bool(re.search(r"n't|'(re|ll|ve|m|d)\b|\b(it|that|there|he)'s|[^.?!\")]$", sentence, re.IGNORECASE))
 
 
+def held(pairs: list[Pair]) -> list[Pair]:
+    """Each distinct source, to be left as it is toward its own style."""
+    return staying(list(dict.fromkeys(source for source, _ in pairs)))
+
+
 def backward(pairs: list[Pair]) -> list[Pair]:
     """The rewrites as sources, so that real text is what is learned. A real line of mixed opinion is no target."""
-    mixed = re.compile(r"\b(but|though|although|however|yet|except|only)\b")
-    return [(rewrite, real) for real, rewrite in pairs if real != rewrite and not mixed.search(real)]
+    return [(rewrite, real) for real, rewrite in pairs if real != rewrite and not MIXED.search(real)]
 
 
 def main(corpora: Path, out: Path) -> None:
@@ -106,12 +114,21 @@ def main(corpora: Path, out: Path) -> None:
     brightened, darkened = (
         edits.pairs(OWN / f"yelp-{style}.edits", train("yelp", style)) for style in ("negative", "positive")
     )
-    composed = opposites.pairs(opposites.read(OWN / "opposites.txt"), neutral + lookalikes, COMPOSED, random.Random(0))
+    topics = opposites.read(OWN / "opposites.txt")
+    composed = opposites.pairs(topics, neutral + lookalikes, COMPOSED, random.Random(0))
+    unblamed, unpraised = (denials.pairs(topics, side, DENIED, random.Random(side)) for side in (0, 1))
+    praise_first = darkened + [pair[::-1] for pair in own("sentiment")]
+    denied = [(praise, blame) for praise, blame in praise_first if denials.has_negation(praise) and praise != blame]
+    still_praise = held(unblamed)[::2] + held([pair for pair in denied if not MIXED.search(pair[0])])
+    negated = [(blame, praise) for blame, praise in brightened if denials.has_negation(blame) and blame != praise]
+    still_blame = held(unpraised) + held(negated)[::2]
+    toward_positive = 3 * brightened + backward(darkened) + opinions + composed + unpraised + still_praise
+    toward_negative = darkened + [pair[::-1] for pair in opinions + composed[::2]] + unblamed + denied + still_blame
     news = opposites.without_opinion(formal, opinions + composed + 2 * staying(lookalikes))
     plain = staying(news + OWN_WEIGHT * lookalikes)
     tables = {
-        ("negative", "positive"): 2 * brightened + backward(darkened) + opinions + composed + plain,
-        ("positive", "negative"): darkened + [pair[::-1] for pair in opinions + composed[::2] + plain[::3]],
+        ("negative", "positive"): toward_positive + plain,
+        ("positive", "negative"): toward_negative + plain[::3],
         ("toxic", "civil"): detoxified + OWN_WEIGHT * civilized + varied + calm + unchanged,
         ("informal", "formal"): roughened + idiomatic + rude + OWN_WEIGHT * (formalized + formal_enough),
         ("modern", "archaic"): aged,

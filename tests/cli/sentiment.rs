@@ -66,3 +66,38 @@ fn a_clause_is_not_negated_twice() {
     let negations = complaint.matches(" not ").count() + complaint.matches("n't ").count();
     assert!(complaint != praise && negations < 2, "{complaint}");
 }
+
+#[test]
+fn a_question_that_becomes_a_statement_loses_its_mark() {
+    for complaint in [
+        "Why do they charge so much for parking?",
+        "Why can't they answer the phone?!",
+    ] {
+        let praise = transfer("positive", complaint);
+        let is_stated = !praise.starts_with("Why") && !praise.contains('?');
+        assert!(is_stated && praise.ends_with('.'), "{praise}");
+    }
+    let question = transfer("positive", "Did you see how rude the waiter was?");
+    assert!(
+        question.ends_with('?') && !question.contains("rude"),
+        "{question}"
+    );
+}
+
+#[test]
+fn a_denied_complaint_is_praise() {
+    for (praise, blame) in [
+        ("I have never had a bad pizza from them.", " bad "),
+        ("The bus is seldom late.", " late"),
+        ("She is never impatient with the children.", " impatient "),
+        ("The lessons are never dull.", " dull"),
+    ] {
+        assert_eq!(transfer("positive", praise), praise);
+        let complaint = transfer("negative", praise);
+        let is_denied = |denial| complaint.contains(denial);
+        assert!(
+            complaint.contains(blame) && !["never", "seldom"].into_iter().any(is_denied),
+            "{complaint}"
+        );
+    }
+}
