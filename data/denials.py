@@ -6,7 +6,7 @@ A generator that has mostly seen "not" in complaints takes it out wherever it st
 import random
 import re
 
-from opposites import Topic, each, subject_of
+from opposites import Topic, draw_topic, each, subject_of
 from verses import Pair
 
 NEGATION = re.compile(r"n't\b|\b(not|never|no|nothing|none|nobody|without|rarely|seldom|hardly)\b", re.IGNORECASE)
@@ -46,6 +46,11 @@ def has_negation(sentence: str) -> bool:
     return bool(NEGATION.search(sentence))
 
 
+def among(pairs: list[Pair]) -> list[Pair]:
+    """The pairs that change a source with a negation."""
+    return [(source, target) for source, target in pairs if has_negation(source) and source != target]
+
+
 def of_quality(topic: Topic, side: int, chance: random.Random) -> Pair:
     subject, be, _ = subject_of(topic, chance)
     entries = [entry for entry in topic.qualities if " " not in "".join(entry)]
@@ -75,7 +80,6 @@ def of_deed(topic: Topic, side: int, chance: random.Random) -> Pair:
 
 def pairs(topics: list[Topic], side: int, count: int, chance: random.Random) -> list[Pair]:
     """Sentences that deny the table's `side`, 0 for blame and 1 for praise, each with one that affirms it."""
-    sizes = [len(topic.qualities) + len(topic.deeds) for topic in topics]
     kinds = chance.choices((of_quality, of_occasion, of_deed), (4, 1, 1), k=count)
-    made = (kind(chance.choices(topics, sizes)[0], side, chance) for kind in kinds)
+    made = (kind(draw_topic(topics, chance), side, chance) for kind in kinds)
     return [(f"{denied.capitalize()}.", f"{affirmed.capitalize()}.") for denied, affirmed in made]

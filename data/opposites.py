@@ -42,6 +42,11 @@ def each(frame: str, *parts: Pair) -> Pair:
     return frame.format(*(first for first, _ in parts)), frame.format(*(second for _, second in parts))
 
 
+def draw_topic(topics: list[Topic], chance: random.Random) -> Topic:
+    """Each is as likely as it has entries."""
+    return chance.choices(topics, [len(topic.qualities) + len(topic.deeds) for topic in topics])[0]
+
+
 def subject_of(topic: Topic, chance: random.Random) -> tuple[str, str, bool]:
     """One of the topic's nouns with a determiner, a form of "be" that agrees with it, and whether it is plural."""
     noun = chance.choice(topic.nouns)
@@ -69,11 +74,10 @@ def clause(topic: Topic, chance: random.Random) -> Pair:
 
 def pairs(topics: list[Topic], facts: list[str], count: int, chance: random.Random) -> list[Pair]:
     """Sentences of one or two clauses. Some start with one of the `facts`, which stays as it is."""
-    sizes = [len(topic.qualities) + len(topic.deeds) for topic in topics]
     told = [fact.removesuffix(".") for fact in facts if fact.startswith(("I ", "We ")) and "," not in fact]
 
     def sentence() -> Pair:
-        [topic] = chance.choices(topics, sizes)
+        topic = draw_topic(topics, chance)
         first, second, draw = clause(topic, chance), clause(topic, chance), chance.random()
         if draw < 0.4 and first[0].split()[1] != second[0].split()[1]:
             bad, good = each(chance.choice(("{} and {}.", "{}, and {}.")), first, second)

@@ -117,11 +117,9 @@ def main(corpora: Path, out: Path) -> None:
     topics = opposites.read(OWN / "opposites.txt")
     composed = opposites.pairs(topics, neutral + lookalikes, COMPOSED, random.Random(0))
     unblamed, unpraised = (denials.pairs(topics, side, DENIED, random.Random(side)) for side in (0, 1))
-    praise_first = darkened + [pair[::-1] for pair in own("sentiment")]
-    denied = [(praise, blame) for praise, blame in praise_first if denials.has_negation(praise) and praise != blame]
+    denied = denials.among(darkened + [pair[::-1] for pair in own("sentiment")])
     still_praise = held(unblamed)[::2] + held([pair for pair in denied if not MIXED.search(pair[0])])
-    negated = [(blame, praise) for blame, praise in brightened if denials.has_negation(blame) and blame != praise]
-    still_blame = held(unpraised) + held(negated)[::2]
+    still_blame = held(unpraised) + held(denials.among(brightened))[::2]
     toward_positive = 3 * brightened + backward(darkened) + opinions + composed + unpraised + still_praise
     toward_negative = darkened + [pair[::-1] for pair in opinions + composed[::2]] + unblamed + denied + still_blame
     news = opposites.without_opinion(formal, opinions + composed + 2 * staying(lookalikes))
