@@ -8,14 +8,17 @@ CORPORA holds the folders yelp, amazon, reframing, paradetox, formality and bibl
 import random
 import re
 import sys
+from collections.abc import Callable
 from pathlib import Path
 
 import denials
 import detox
 import edits
+import emphasis
 import extra
 import idioms
 import insults
+import literal
 import opposites
 import roughen
 import swearing
@@ -30,20 +33,31 @@ OWN_WEIGHT = 3
 COMPOSED = 7000
 # How many sentences deny a word of that table, for each of blame and praise.
 DENIED = 2400
+# How many put such a word more strongly by a negation.
+EMPHASIZED = 1600
 # How many sentences are given an oath for each of civil and formal to take out.
 SWORN = 2500
 # How many sentences are made for each entry of the table of verbs.
 PER_VERB = 10
+# And for each clause of the table of literal ones.
+PER_CLAUSE = 9
 MIXED = re.compile(r"\b(but|though|although|however|yet|except|only)\b")
+
+# The pairs of each direction.
+Tables = dict[tuple[str, str], list[Pair]]
 
 
 def lines(path: Path) -> list[str]:
     return path.read_text(encoding="utf-8").splitlines()
 
 
-def own(prefix: str) -> list[Pair]:
-    rows = (line.split("\t") for path in sorted(OWN.glob(f"{prefix}-*.tsv")) for line in lines(path)[1:])
+def table(path: Path) -> list[Pair]:
+    rows = (line.split("\t") for line in lines(path)[1:])
     return [(source, target) for source, target in rows]
+
+
+def own(prefix: str) -> list[Pair]:
+    return [pair for path in sorted(OWN.glob(f"{prefix}-*.tsv")) for pair in table(path)]
 
 
 def staying(sentences: list[str]) -> list[Pair]:
@@ -76,6 +90,40 @@ def backward(pairs: list[Pair]) -> list[Pair]:
     return [(rewrite, real) for real, rewrite in pairs if real != rewrite and not MIXED.search(real)]
 
 
+def sentiment_tables(train: Callable[[str, str], list[str]], neutral: list[str], lookalikes: list[str]) -> Tables:
+    opinions = own("sentiment") + staying(neutral)
+    brightened, darkened = (
+        edits.pairs(OWN / f"yelp-{style}.edits", train("yelp", style)) for style in ("negative", "positive")
+    )
+    topics = opposites.read(OWN / "opposites.txt")
+    composed = opposites.pairs(topics, neutral + lookalikes, COMPOSED, random.Random(0))
+    unblamed, unpraised = (denials.pairs(topics, side, DENIED, random.Random(side)) for side in (0, 1))
+    denied = denials.among(darkened + [pair[::-1] for pair in own("sentiment")])
+    still_praise = held(unblamed)[::2] + held([pair for pair in denied if not MIXED.search(pair[0])])
+    still_blame = held(unpraised) + held(denials.among(brightened))[::2]
+    emphatic = emphasis.pairs(topics, EMPHASIZED, random.Random(0)) + OWN_WEIGHT * table(OWN / "sentiment-emphasis.tsv")
+    # Praise that stays has taught the generator to spare a negation, so complaints with one count more.
+    negated = unpraised + denials.among(brightened) + OWN_WEIGHT * emphasis.among(brightened)
+    toward_positive = 3 * brightened + backward(darkened) + opinions + composed + emphatic + negated + still_praise
+    turned = [pair[::-1] for pair in opinions + composed[::2] + emphatic[::2]]
+    toward_negative = darkened + turned + unblamed + denied + still_blame
+    news = opposites.without_opinion(train("formality", "formal"), opinions + composed + 2 * staying(lookalikes))
+    plain = staying(news + OWN_WEIGHT * lookalikes)
+    return {
+        ("negative", "positive"): toward_positive + plain,
+        ("positive", "negative"): toward_negative + plain[::3],
+    }
+
+
+def literally(prose: list[str]) -> list[Pair]:
+    """Pairs toward formal in which words keep their plain sense. `prose` tells what is a word."""
+    clauses, chance = literal.read(OWN / "literal.txt"), random.Random(0)
+    meant = literal.sentences(clauses, PER_CLAUSE, chance)
+    casual = roughen.pairs(meant[::2], prose, chance) + literal.shortened(clauses, chance)
+    typed = [(chance.choice((line, line.lower()[:-1])), line) for line in meant[1::2]]
+    return casual + typed + 2 * OWN_WEIGHT * table(OWN / "formal-senses.tsv")
+
+
 def main(corpora: Path, out: Path) -> None:
     def train(corpus: str, style: str) -> list[str]:
         return lines(corpora / corpus / f"train.{style}.txt")
@@ -87,6 +135,8 @@ def main(corpora: Path, out: Path) -> None:
     toxic = train("paradetox", "toxic")
     civilized = own("civil") + edits.pairs(OWN / "paradetox-toxic.edits", toxic)
     detoxified = detox.pairs(list(zip(toxic, train("paradetox", "neutral"), strict=True)), civilized)
+    # To drop these oaths, as one drops most, reverses the meaning.
+    reversing = 2 * OWN_WEIGHT * table(OWN / "civil-senses.tsv")
     varied = insults.varied(civilized + detoxified, chance)
     formal = train("formality", "formal")
     formalized = (
@@ -107,36 +157,21 @@ def main(corpora: Path, out: Path) -> None:
     rude += swearing.pairs(chance.sample(formalized, SWORN), chance)
     prose = chance.sample(polished, SWORN)
     calm = swearing.pairs(staying(prose), chance) + staying(prose[::3])
+    unidiomatic = literally(formal + polished)
     scripture = verses.pairs(train("bible", "web"), train("bible", "kjv"))
     conjugated = verbs.pairs(verbs.read(OWN / "verbs.txt"), PER_VERB, random.Random(0))
     aged = scripture + conjugated + OWN_WEIGHT * own("archaic")
-    opinions = own("sentiment") + unchanged
-    brightened, darkened = (
-        edits.pairs(OWN / f"yelp-{style}.edits", train("yelp", style)) for style in ("negative", "positive")
-    )
-    topics = opposites.read(OWN / "opposites.txt")
-    composed = opposites.pairs(topics, neutral + lookalikes, COMPOSED, random.Random(0))
-    unblamed, unpraised = (denials.pairs(topics, side, DENIED, random.Random(side)) for side in (0, 1))
-    denied = denials.among(darkened + [pair[::-1] for pair in own("sentiment")])
-    still_praise = held(unblamed)[::2] + held([pair for pair in denied if not MIXED.search(pair[0])])
-    still_blame = held(unpraised) + held(denials.among(brightened))[::2]
-    toward_positive = 3 * brightened + backward(darkened) + opinions + composed + unpraised + still_praise
-    toward_negative = darkened + [pair[::-1] for pair in opinions + composed[::2]] + unblamed + denied + still_blame
-    news = opposites.without_opinion(formal, opinions + composed + 2 * staying(lookalikes))
-    plain = staying(news + OWN_WEIGHT * lookalikes)
-    tables = {
-        ("negative", "positive"): toward_positive + plain,
-        ("positive", "negative"): toward_negative + plain[::3],
-        ("toxic", "civil"): detoxified + OWN_WEIGHT * civilized + varied + calm + unchanged,
-        ("informal", "formal"): roughened + idiomatic + rude + OWN_WEIGHT * (formalized + formal_enough),
+    tables = sentiment_tables(train, neutral, lookalikes) | {
+        ("toxic", "civil"): detoxified + OWN_WEIGHT * civilized + reversing + varied + calm + unchanged,
+        ("informal", "formal"): roughened + idiomatic + unidiomatic + rude + OWN_WEIGHT * (formalized + formal_enough),
         ("modern", "archaic"): aged,
         # The Bible has none of the old words in these pairs, so they count double.
         ("archaic", "modern"): [pair[::-1] for pair in aged] + 2 * OWN_WEIGHT * own("modern"),
     }
     out.mkdir(parents=True, exist_ok=True)
     for styles, pairs in tables.items():
-        table = "".join(f"{source}\t{target}\n" for source, target in [styles, *pairs])
-        (out / f"{styles[1]}.tsv").write_text(table, encoding="utf-8")
+        rows = "".join(f"{source}\t{target}\n" for source, target in [styles, *pairs])
+        (out / f"{styles[1]}.tsv").write_text(rows, encoding="utf-8")
     for style, text in extra.texts(train, chance).items():
         (out / f"{style}.txt").write_text("".join(f"{line}\n" for line in text), encoding="utf-8")
 
