@@ -67,6 +67,9 @@ pub struct PairedWeights {
     /// Lost for each word of the sentence, as each is one more chance for a needless change.
     #[serde(skip_serializing_if = "is_zero")]
     pub length: f32,
+    /// Lost for each change that says a word of content in other words, or not at all.
+    #[serde(skip_serializing_if = "is_zero")]
+    pub rewording: f32,
     /// The score that a candidate needs at the default strength.
     pub accept: f32,
     /// The log-odds for the target style below which even a sentence without markers is tried.
@@ -97,6 +100,7 @@ impl Default for PairedWeights {
             costs: 0.3,
             restraint: 1.0,
             length: 0.0,
+            rewording: 0.0,
             accept: 0.0,
             gate: 0.0,
         }

@@ -11,6 +11,7 @@ mod pack;
 mod paired;
 mod proposer;
 mod questions;
+mod rewording;
 mod rewriter;
 mod slips;
 mod spelling;

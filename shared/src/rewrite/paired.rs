@@ -3,6 +3,7 @@
 
 use super::negation::{is_misread, turned_once};
 use super::proposer::BEAM_WIDTH;
+use super::rewording::{guesses, more_literal};
 use super::slips::{
     echoes, is_content, is_invented, join_endings, mend_perfect, without_guesses, without_slips,
 };
@@ -115,7 +116,11 @@ impl Search<'_> {
                 f32::NEG_INFINITY
             };
             let sparing = faithful(self.judge, &kept);
-            Some([(kept, least), (sparing, f32::NEG_INFINITY)])
+            let literal =
+                (self.weights.rewording > 0.0).then(|| more_literal(self.judge.source, &kept));
+            let others = [sparing].into_iter().chain(literal.into_iter().flatten());
+            let others = others.map(|words| (words, f32::NEG_INFINITY));
+            Some([(kept, least)].into_iter().chain(others))
         };
         hypotheses.iter().filter_map(answer).flatten().collect()
     }
@@ -175,6 +180,7 @@ impl Search<'_> {
             };
             candidate.score = preference + self.share_of_gains(log_probs[0]) * gains
                 - self.weights.costs * candidate.cost
+                - self.weights.rewording * guesses(judge, &candidate.words) as f32
                 - held_back;
             self.ranked.push(Ranked {
                 candidate,

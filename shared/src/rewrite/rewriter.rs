@@ -288,8 +288,9 @@ impl Rewriter {
             if candidate.score < floor || result.alternatives.len() == MOST_ALTERNATIVES {
                 break;
             }
-            let statement = as_statement(judge.source, &candidate.words)
-                .filter(|_| route.paired && !route.tidies);
+            let statement = (route.paired && !route.tidies)
+                .then(|| as_statement(judge.source, &candidate.words))
+                .flatten();
             let edits = edits(statement.as_ref().unwrap_or(&candidate.words));
             let Some(edits) = edits.filter(|edits| *edits != result.edits) else {
                 continue;

@@ -33,7 +33,7 @@ fn are_kin(new: &str, old: &str) -> bool {
 }
 
 /// Whether one or two of the `added` words could be `old` spelled right or with an ending, and are no mere lookalike.
-fn mends(added: &[String], old: &str) -> bool {
+pub(super) fn mends(added: &[String], old: &str) -> bool {
     let is_spelling = |new: &str| {
         let [onset, old_onset] = [new, old].map(|word| word.chars().take(ONSET));
         let is_alike = onset.eq(old_onset) && new.len().abs_diff(old.len()) <= ONSET;
@@ -134,6 +134,13 @@ pub(super) fn without_guesses(judge: &Judge, words: &[String]) -> Vec<String> {
     })
 }
 
+/// Whether the critics know `new` as a usual swap for `word`.
+pub(super) fn is_attested(judge: &Judge, word: &str, new: &[Key]) -> bool {
+    let markers = &judge.critics.markers;
+    let affinity = markers.affinity(&[Key::word(word)], new, judge.to);
+    affinity.is_some_and(|affinity| affinity >= ATTESTED)
+}
+
 /// Whether `words` are made up for a sentence that says next to nothing. A generator that has learned to drop "haha"
 /// must still write something where that stands alone, and is often sure of what it writes.
 pub(super) fn is_invented(judge: &Judge, words: &[String], log_prob: f32) -> bool {
@@ -142,18 +149,11 @@ pub(super) fn is_invented(judge: &Judge, words: &[String], log_prob: f32) -> boo
         .iter()
         .filter(|word| !is_punctuation(word))
         .collect();
-    let becomes = |word: &str, new: &[Key]| {
-        let affinity = judge
-            .critics
-            .markers
-            .affinity(&[Key::word(word)], new, judge.to);
-        affinity.is_some_and(|affinity| affinity >= ATTESTED)
-    };
     match old[..] {
         _ if old.iter().any(|word| words.contains(word)) => false,
-        _ if old.iter().all(|word| becomes(word, &[])) => true,
+        _ if old.iter().all(|word| is_attested(judge, word, &[])) => true,
         [_] if judge.markers.is_empty() => log_prob < CERTAIN,
-        [marker] => !becomes(marker, &keys(words)),
+        [marker] => !is_attested(judge, marker, &keys(words)),
         _ => false,
     }
 }

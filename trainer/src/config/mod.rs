@@ -343,6 +343,7 @@ impl Config {
                     paired.costs,
                     paired.restraint,
                     paired.length,
+                    paired.rewording,
                     paired.accept,
                     paired.gate,
                 ]
