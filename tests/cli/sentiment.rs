@@ -101,3 +101,20 @@ fn a_denied_complaint_is_praise() {
         );
     }
 }
+
+#[test]
+fn a_negation_that_stresses_an_opinion_does_not_hide_it() {
+    for (complaint, blame) in [
+        ("I have never seen such a dirty bus.", "dirty"),
+        ("The tenants have been nothing but rude.", "rude"),
+        (
+            "I couldn't be more disappointed with this phone.",
+            "disappointed",
+        ),
+        ("I have never read a more boring book.", "boring"),
+    ] {
+        let turned = transfer("positive", complaint);
+        assert!(!turned.contains(blame), "{turned}");
+        assert_eq!(transfer("negative", complaint), complaint);
+    }
+}

@@ -66,6 +66,32 @@ fn formal_keeps_a_rare_word_that_it_could_only_guess_at() {
 }
 
 #[test]
+fn formal_takes_no_plain_phrase_for_an_idiom() {
+    for (casual, formal) in [
+        ("she turned down the radio", "She turned down the radio."),
+        ("we hung out the bunting", "We hung out the bunting."),
+        (
+            "they kicked off their shoes",
+            "They kicked off their shoes.",
+        ),
+        ("they called off the match", "They cancelled the match."),
+    ] {
+        assert_eq!(transfer("formal", casual), formal);
+    }
+}
+
+#[test]
+fn civil_keeps_the_sense_of_an_oath_that_praises_or_denies() {
+    for (rude, civil) in [
+        ("That demo was badass.", "That demo was impressive."),
+        ("Like hell I will.", "I certainly will not."),
+        ("The new build doesn't suck.", "The new build isn't bad."),
+    ] {
+        assert_eq!(transfer("civil", rude), civil);
+    }
+}
+
+#[test]
 fn formal_keeps_the_unit_of_an_amount() {
     let formal = transfer("formal", "i paid 20 bucks for it");
     assert_eq!(formal, "I paid 20 bucks for it.");
@@ -94,7 +120,7 @@ fn formal_invents_nothing_for_a_word_that_stands_alone() {
         assert_eq!(rest.trim_matches([' ', '.']), filler);
     }
     assert_eq!(transfer("formal", "thx"), "Thank you.");
-    assert_eq!(transfer("formal", "brb"), "I will return shortly.");
+    assert_eq!(transfer("formal", "brb"), "I will be back shortly.");
 }
 
 #[test]

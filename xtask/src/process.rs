@@ -4,7 +4,7 @@ use std::env;
 use std::ffi::OsStr;
 use std::io;
 use std::path::{Path, PathBuf};
-use std::process::{Command, Stdio};
+use std::process::{Child, Command, Stdio};
 
 use anyhow::{Context, Result, ensure};
 
@@ -58,6 +58,26 @@ impl Run for Command {
         let status = output.status;
         ensure!(status.success(), "`{}` failed ({status})", describe(self));
         Ok(String::from_utf8_lossy(&output.stdout).trim().to_owned())
+    }
+}
+
+/// A command that runs unseen, and is stopped when this is dropped.
+pub struct Background(Child);
+
+impl Background {
+    pub fn start(command: &mut Command) -> Result<Self> {
+        Ok(Self(command.stderr(Stdio::null()).spawn()?))
+    }
+
+    /// Waits for its end, whether it fails or not.
+    pub fn finish(mut self) -> Result<()> {
+        Ok(self.0.wait().map(drop)?)
+    }
+}
+
+impl Drop for Background {
+    fn drop(&mut self) {
+        self.0.kill().and_then(|()| self.0.wait()).ok();
     }
 }
 

@@ -2,13 +2,13 @@
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
-use std::process::{Command, Stdio};
+use std::process::Command;
 use std::time::Instant;
 
 use anyhow::{Context, Result};
 use clap::ValueEnum;
 
-use crate::process::{Run, command};
+use crate::process::{Background, Run, command};
 use crate::setup::wasm::{PROFILE, TARGET, Toolchain};
 use crate::setup::{node, python, system};
 use crate::{npm, site};
@@ -42,18 +42,14 @@ pub fn run(chosen: &[Step]) -> Result<()> {
     if !chosen.is_empty() {
         return run_steps(chosen, &site::build);
     }
-    // The command embeds the editor, and would be built twice if the browser step were the first to build that.
+    // The first steps wait for downloads, so the longest build runs behind them. The native step
+    // takes it over, and shows any error. It begins with what the core needs, since the command
+    // embeds the editor and would otherwise be built twice.
+    let core = Background::start(native_tests().args(["--no-run", "--test", "allocations"]))?;
     let site = site::build()?;
-    // The first steps mostly wait for downloads, so the longest build runs behind them.
-    // The native step takes it over, and shows any error.
-    let mut build = native_tests()
-        .arg("--no-run")
-        .stderr(Stdio::null())
-        .spawn()?;
-    let result = run_steps(Step::value_variants(), &|| Ok(site.clone()));
-    build.kill()?;
-    build.wait()?;
-    result
+    core.finish()?;
+    let _rest = Background::start(native_tests().arg("--no-run"))?;
+    run_steps(Step::value_variants(), &|| Ok(site.clone()))
 }
 
 fn run_steps(steps: &[Step], site: &dyn Fn() -> Result<PathBuf>) -> Result<()> {
@@ -107,9 +103,10 @@ fn lint_python() -> Result<()> {
 
 fn rank_tests() -> Result<()> {
     system::set_up_mpi()?;
-    command("cargo")
-        .args(["test", "--release", "--workspace", "--test", "cli"])
-        .args(["--features", "restyle/mpi", "ranks::"])
+    // The feature builds the command anew, and these toy runs do not repay optimizing it.
+    native_tests()
+        .args(["--config", "profile.release.package.restyle.opt-level=0"])
+        .args(["--test", "cli", "--features", "restyle/mpi", "ranks::"])
         .run()
 }
 

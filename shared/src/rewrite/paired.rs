@@ -24,7 +24,7 @@ const NEEDED: (f32, f32) = (0.1, 0.45);
 const DOUBTED: (f32, f32) = (0.1, 1.0);
 /// Where the critics misread a sentence, the generator must prefer a rewrite to a plain copy by the
 /// sentence's log-odds for the target style, within these bounds.
-const OVERRULING: (f32, f32) = (0.5, 3.0);
+const OVERRULING: (f32, f32) = (2.0, 3.0);
 
 /// Whether the place before the word at `index` lies within quotation marks. A lone mark opens a quotation, unless it ends the sentence.
 fn is_quoted(source: &[String], index: usize) -> bool {
