@@ -42,18 +42,9 @@ OCCASIONS = ("experience", "experience", "time", "day", "meal", "result", "night
 AUXILIARY = re.compile(r"(is|was|has|had|keeps|kept|still|always|will|can|could|only|just|barely)\b")
 
 
-def has_negation(sentence: str) -> bool:
-    return bool(NEGATION.search(sentence))
-
-
-def among(pairs: list[Pair]) -> list[Pair]:
-    """The pairs that change a source with a negation."""
-    return [(source, target) for source, target in pairs if has_negation(source) and source != target]
-
-
 def of_quality(topic: Topic, side: int, chance: random.Random) -> Pair:
     subject, be, _ = subject_of(topic, chance)
-    entries = [entry for entry in topic.qualities if " " not in "".join(entry)]
+    entries = topic.adjectives()
     first, second = chance.choice(entries), chance.choice(entries)
     denied, affirmed = chance.choice(PLAIN)
     if set(first).isdisjoint(second) and chance.random() < 0.3:
@@ -72,7 +63,7 @@ def of_occasion(topic: Topic, side: int, chance: random.Random) -> Pair:
 
 def of_deed(topic: Topic, side: int, chance: random.Random) -> Pair:
     subject, _, is_plural = subject_of(topic, chance)
-    deeds = [deed[side] for deed in topic.deeds if not has_negation(deed[side]) and not AUXILIARY.match(deed[side])]
+    deeds = [deed[side] for deed in topic.deeds if not NEGATION.search(deed[side]) and not AUXILIARY.match(deed[side])]
     if is_plural or not deeds:
         return of_quality(topic, side, chance)
     return each(f"{subject} {{}}{chance.choice(deeds)}", chance.choice((("never ", ""), ("rarely ", "often "))))

@@ -47,7 +47,7 @@ def finished(words: str) -> str:
 
 def pair(topic: Topic, chance: random.Random) -> Pair:
     subject, be, is_plural = subject_of(topic, chance)
-    word, other = chance.sample([entry for entry in topic.qualities if " " not in "".join(entry)], 2)
+    word, other = chance.sample(topic.adjectives(), 2)
     is_compared = chance.random() < 0.12
     frame = chance.choice(COMPARISONS if is_compared else FRAMES).replace("{a} ", "" if is_plural else "a ")
     filled = frame.format(
@@ -66,8 +66,3 @@ def pair(topic: Topic, chance: random.Random) -> Pair:
 def pairs(topics: list[Topic], count: int, chance: random.Random) -> list[Pair]:
     """Emphatic blame, each with the same praise."""
     return [pair(draw_topic(topics, chance), chance) for _ in range(count)]
-
-
-def among(pairs: list[Pair]) -> list[Pair]:
-    """The pairs that change an emphatic source."""
-    return [(source, target) for source, target in pairs if EMPHATIC.search(source) and source != target]

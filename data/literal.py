@@ -7,7 +7,7 @@ A line of the table is `verb/past/participle: the rest of a clause; another`. Th
 import random
 from pathlib import Path
 
-from verses import Pair
+from verses import Pair, capitalized
 
 SUBJECTS = ("I", "I", "I", "we", "we", "he", "she", "they", "my sister", "the driver", "our neighbor", "somebody")
 PRONOUNS = ("I", "I", "we", "he", "she", "they", "you")
@@ -51,8 +51,7 @@ def read(path: Path) -> list[Clause]:
 
 def filled(frame: str, clause: Clause, chance: random.Random) -> str:
     subject, who, time = (chance.choice(words) for words in (SUBJECTS, PRONOUNS, TIMES))
-    sentence = frame.format(subject=subject, who=who, time=time, **clause)
-    return sentence[0].upper() + sentence[1:]
+    return capitalized(frame.format(subject=subject, who=who, time=time, **clause))
 
 
 def sentences(clauses: list[Clause], count: int, chance: random.Random) -> list[str]:

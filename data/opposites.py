@@ -9,7 +9,7 @@ from collections import Counter
 from dataclasses import dataclass
 from pathlib import Path
 
-from verses import Pair, words
+from verses import Pair, capitalized, words
 
 DETERMINERS = ("the", "the", "the", "the", "our", "their", "my")
 OPENERS = ("honestly, ", "overall, ", "frankly, ", "in my opinion, ", "as usual, ", "this time ", "once again ")
@@ -21,6 +21,10 @@ class Topic:
     nouns: list[str]
     qualities: list[Pair]
     deeds: list[Pair]
+
+    def adjectives(self) -> list[Pair]:
+        """The qualities that are one word on both sides."""
+        return [entry for entry in self.qualities if " " not in "".join(entry)]
 
 
 def blocks(path: Path) -> list[dict[str, str]]:
@@ -85,7 +89,7 @@ def pairs(topics: list[Topic], facts: list[str], count: int, chance: random.Rand
             bad, good = each(f"{chance.choice(told)}, and {{}}.", first)
         else:
             bad, good = each(f"{chance.choice(OPENERS) if draw > 0.85 else ''}{{}}.", first)
-        return bad[0].upper() + bad[1:], good[0].upper() + good[1:]
+        return capitalized(bad), capitalized(good)
 
     return [sentence() for _ in range(count)]
 

@@ -80,6 +80,11 @@ def only_looks_casual(sentence: str) -> bool:
     return bool(re.search(r"n't|'(re|ll|ve|m|d)\b|\b(it|that|there|he)'s|[^.?!\")]$", sentence, re.IGNORECASE))
 
 
+def changing(pattern: re.Pattern[str], pairs: list[Pair]) -> list[Pair]:
+    """The pairs that change a source which has the pattern."""
+    return [(source, target) for source, target in pairs if pattern.search(source) and source != target]
+
+
 def held(pairs: list[Pair]) -> list[Pair]:
     """Each distinct source, to be left as it is toward its own style."""
     return staying(list(dict.fromkeys(source for source, _ in pairs)))
@@ -98,12 +103,13 @@ def sentiment_tables(train: Callable[[str, str], list[str]], neutral: list[str],
     topics = opposites.read(OWN / "opposites.txt")
     composed = opposites.pairs(topics, neutral + lookalikes, COMPOSED, random.Random(0))
     unblamed, unpraised = (denials.pairs(topics, side, DENIED, random.Random(side)) for side in (0, 1))
-    denied = denials.among(darkened + [pair[::-1] for pair in own("sentiment")])
+    denied = changing(denials.NEGATION, darkened + [pair[::-1] for pair in own("sentiment")])
+    complaints = changing(denials.NEGATION, brightened)
     still_praise = held(unblamed)[::2] + held([pair for pair in denied if not MIXED.search(pair[0])])
-    still_blame = held(unpraised) + held(denials.among(brightened))[::2]
+    still_blame = held(unpraised) + held(complaints)[::2]
     emphatic = emphasis.pairs(topics, EMPHASIZED, random.Random(0)) + OWN_WEIGHT * table(OWN / "sentiment-emphasis.tsv")
     # Praise that stays has taught the generator to spare a negation, so complaints with one count more.
-    negated = unpraised + denials.among(brightened) + OWN_WEIGHT * emphasis.among(brightened)
+    negated = unpraised + complaints + OWN_WEIGHT * changing(emphasis.EMPHATIC, brightened)
     toward_positive = 3 * brightened + backward(darkened) + opinions + composed + emphatic + negated + still_praise
     turned = [pair[::-1] for pair in opinions + composed[::2] + emphatic[::2]]
     toward_negative = darkened + turned + unblamed + denied + still_blame

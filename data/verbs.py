@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from opposites import blocks, each
-from verses import Pair
+from verses import Pair, capitalized
 
 ADVERBS = 12 * [("", "")] + [("never ", "never "), ("often ", "oft "), ("seldom ", "seldom "), ("still ", "still ")]
 JOINS = [(", and ", ", and "), (", but ", ", but "), (" when ", " when "), (" because ", " because "), (" if ", " if ")]
@@ -105,7 +105,7 @@ def sentence(people: Kind, kind: Kind, said: Verb, chance: random.Random) -> Pai
         new, old = each("{} {} {}.", (f"don't {said.plain}", f"{said.plain} not"), said.rest, ("today", "this day"))
     else:
         new, old = each("{}.", first)
-    return new[0].upper() + new[1:], old[0].upper() + old[1:]
+    return capitalized(new), capitalized(old)
 
 
 def pairs(kinds: list[Kind], count: int, chance: random.Random) -> list[Pair]:
