@@ -46,7 +46,7 @@ def texts(train: Reader, chance: random.Random) -> dict[str, list[str]]:
     rude += [sworn(line, chance) for line in some(reviews, 3000) + some(polite + prose, 5000)]
     everyday = some(reframed, 4000) + some(polite + prose, 6000) + some(reviews, 4000)
     return {
-        "negative": some(complaints, 35_000) + some(tweets, 3000) + prose,
+        "negative": some(complaints, 45_000) + some(tweets, 3000) + prose,
         "positive": some(praise, 30_000) + some(reframed, 2000) + prose,
         "informal": reviews[:65_000] + roughened + tweets + reframed + toxic + polite + prose,
         "toxic": rude + some(polite, 2500) + some(prose, 1500),

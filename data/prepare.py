@@ -130,6 +130,21 @@ def literally(prose: list[str]) -> list[Pair]:
     return casual + typed + 2 * OWN_WEIGHT * table(OWN / "formal-senses.tsv")
 
 
+def seeds(train: Callable[[str, str], list[str]], plain: list[str]) -> str:
+    """The rows of a style, a kind and a sentence that invent.py imitates."""
+    kinds = {
+        ("informal", "forum"): train("formality", "informal"),
+        ("informal", "own"): [casual for casual, _ in own("formal")],
+        ("informal", "posts"): train("paradetox", "neutral")[::3],
+        ("toxic", "posts"): train("paradetox", "toxic")[::2],
+        ("toxic", "own"): [rude for rude, _ in own("civil")],
+        ("negative", "own"): [blame for blame, _ in own("sentiment")],
+        ("positive", "own"): [praise for _, praise in own("sentiment")],
+        ("modern", "own"): [line for line, _ in own("archaic")] + plain,
+    }
+    return "".join(f"{style}\t{kind}\t{line}\n" for (style, kind), text in kinds.items() for line in text)
+
+
 def main(corpora: Path, out: Path) -> None:
     def train(corpus: str, style: str) -> list[str]:
         return lines(corpora / corpus / f"train.{style}.txt")
@@ -180,6 +195,7 @@ def main(corpora: Path, out: Path) -> None:
         (out / f"{styles[1]}.tsv").write_text(rows, encoding="utf-8")
     for style, text in extra.texts(train, chance).items():
         (out / f"{style}.txt").write_text("".join(f"{line}\n" for line in text), encoding="utf-8")
+    (out / "seeds.tsv").write_text(seeds(train, neutral + lookalikes), encoding="utf-8")
 
 
 if __name__ == "__main__":
