@@ -2,7 +2,7 @@
 
     python3 data/invent.py PAIRS [MODEL]
 
-PAIRS is the output of prepare.py, and gains `STYLE.invented.txt`. It needs PyTorch and transformers, and a GPU in practice.
+PAIRS is the output of prepare.py, and gains `STYLE.invented.txt`. It needs PyTorch, transformers and a GPU's speed.
 """
 
 import random
@@ -25,7 +25,7 @@ COUNTS = {
     ("positive", "own"): 25_000,
     ("modern", "own"): 8000,
 }
-# With more, it recites the seeds and forgets its other words.
+# Few, so that it keeps the words that the seeds lack.
 EPOCHS = 2
 RATE = 1e-4
 BATCH = 128

@@ -29,6 +29,8 @@ from verses import Pair
 OWN = Path(__file__).parent / "pairs"
 # The project's own pairs are cleaner than a corpus's and nearer to what users type, so they count this many times.
 OWN_WEIGHT = 3
+# Pairs for what the teachers get wrong count this many times more, so that the short last stage reads each.
+CORRECTION_WEIGHT = 9
 # Enough to use each entry of the table of opposites about a dozen times.
 COMPOSED = 7000
 # How many sentences deny a word of that table, for each of blame and praise.
@@ -100,6 +102,7 @@ def sentiment_tables(train: Callable[[str, str], list[str]], neutral: list[str],
     brightened, darkened = (
         edits.pairs(OWN / f"yelp-{style}.edits", train("yelp", style)) for style in ("negative", "positive")
     )
+    doubted = CORRECTION_WEIGHT * edits.pairs(OWN / "yelp-doubted.edits", train("yelp", "negative"))
     topics = opposites.read(OWN / "opposites.txt")
     composed = opposites.pairs(topics, neutral + lookalikes, COMPOSED, random.Random(0))
     unblamed, unpraised = (denials.pairs(topics, side, DENIED, random.Random(side)) for side in (0, 1))
@@ -116,7 +119,7 @@ def sentiment_tables(train: Callable[[str, str], list[str]], neutral: list[str],
     news = opposites.without_opinion(train("formality", "formal"), opinions + composed + 2 * staying(lookalikes))
     plain = staying(news + OWN_WEIGHT * lookalikes)
     return {
-        ("negative", "positive"): toward_positive + plain,
+        ("negative", "positive"): toward_positive + doubted + plain,
         ("positive", "negative"): toward_negative + plain[::3],
     }
 
@@ -179,12 +182,14 @@ def main(corpora: Path, out: Path) -> None:
     prose = chance.sample(polished, SWORN)
     calm = swearing.pairs(staying(prose), chance) + staying(prose[::3])
     unidiomatic = literally(formal + polished)
+    courtesies = CORRECTION_WEIGHT * table(OWN / "formal-courtesies.tsv")
+    composed = roughened + idiomatic + unidiomatic + rude
     scripture = verses.pairs(train("bible", "web"), train("bible", "kjv"))
     conjugated = verbs.pairs(verbs.read(OWN / "verbs.txt"), PER_VERB, random.Random(0))
     aged = scripture + conjugated + OWN_WEIGHT * own("archaic")
     tables = sentiment_tables(train, neutral, lookalikes) | {
         ("toxic", "civil"): detoxified + OWN_WEIGHT * civilized + reversing + varied + calm + unchanged,
-        ("informal", "formal"): roughened + idiomatic + unidiomatic + rude + OWN_WEIGHT * (formalized + formal_enough),
+        ("informal", "formal"): composed + courtesies + OWN_WEIGHT * (formalized + formal_enough),
         ("modern", "archaic"): aged,
         # The Bible has none of the old words in these pairs, so they count double.
         ("archaic", "modern"): [pair[::-1] for pair in aged] + 2 * OWN_WEIGHT * own("modern"),
