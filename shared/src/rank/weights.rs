@@ -86,6 +86,11 @@ impl PairedWeights {
         self.clauses > 0.0
     }
 
+    /// Whether saying a thing in other words costs anything.
+    pub(crate) fn minds_rewording(&self) -> bool {
+        self.rewording > 0.0
+    }
+
     /// What every candidate for the judge's sentence loses.
     pub(crate) fn held_back(&self, judge: &Judge) -> f32 {
         self.restraint * judge.log_odds().max(0.0) + self.length * judge.source.len() as f32

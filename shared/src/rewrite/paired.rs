@@ -88,6 +88,8 @@ struct Search<'a> {
     wholeness: Option<f32>,
     /// How far the generator must prefer a rewrite to a plain copy, where it alone decides whether to make one.
     margin: Option<f32>,
+    /// What every candidate loses.
+    held_back: f32,
     reading: Box<dyn Reading + 'a>,
     ranked: Vec<Ranked>,
 }
@@ -116,8 +118,10 @@ impl Search<'_> {
                 f32::NEG_INFINITY
             };
             let sparing = faithful(self.judge, &kept);
-            let literal =
-                (self.weights.rewording > 0.0).then(|| more_literal(self.judge.source, &kept));
+            let literal = self
+                .weights
+                .minds_rewording()
+                .then(|| more_literal(self.judge.source, &kept));
             let others = [sparing].into_iter().chain(literal.into_iter().flatten());
             let others = others.map(|words| (words, f32::NEG_INFINITY));
             Some([(kept, least)].into_iter().chain(others))
@@ -174,14 +178,14 @@ impl Search<'_> {
             let gain = |before| judge.critics.wholeness(&candidate.words, judge.to) - before;
             let gains = self.weights.gains * (candidate.score + candidate.cost)
                 + self.weights.clauses * self.wholeness.map_or(0.0, gain);
-            let held_back = match self.margin {
-                Some(_) => 0.0,
-                None => self.weights.held_back(judge),
+            let guesses = match self.weights.minds_rewording() {
+                true => guesses(judge, &candidate.words),
+                false => 0,
             };
             candidate.score = preference + self.share_of_gains(log_probs[0]) * gains
                 - self.weights.costs * candidate.cost
-                - self.weights.rewording * guesses(judge, &candidate.words) as f32
-                - held_back;
+                - self.weights.rewording * guesses as f32
+                - self.held_back;
             self.ranked.push(Ranked {
                 candidate,
                 log_prob,
@@ -206,6 +210,8 @@ impl Proposer<'_> {
     pub fn follow(&self, judge: &Judge, weights: &PairedWeights, tidies: bool) -> Vec<Ranked> {
         let source = self.vocabulary.source(judge.source, judge.to);
         let minds_clauses = weights.minds_clauses();
+        let margin = is_left_to_generator(judge, weights)
+            .then(|| judge.log_odds().clamp(OVERRULING.0, OVERRULING.1));
         let mut search = Search {
             proposer: self,
             judge,
@@ -213,8 +219,11 @@ impl Proposer<'_> {
             tidies,
             need: judge.need(),
             wholeness: minds_clauses.then(|| judge.critics.wholeness(judge.source, judge.to)),
-            margin: is_left_to_generator(judge, weights)
-                .then(|| judge.log_odds().clamp(OVERRULING.0, OVERRULING.1)),
+            margin,
+            held_back: match margin {
+                Some(_) => 0.0,
+                None => weights.held_back(judge),
+            },
             reading: self.generator.read(&source),
             ranked: Vec::new(),
         };

@@ -2,11 +2,17 @@
 
 use crate::text::{Hunk, align, is_punctuation, is_terminal, may_open_question, opens_subject};
 
+/// Whether it opens like "love that they", which leaves out its "I".
+fn is_remark(words: &[String]) -> bool {
+    matches!(words, [_, link, subject, ..] if matches!(link.as_str(), "that" | "how") && opens_subject(subject))
+}
+
 /// `words` with a full stop, if they state what `source` asked.
 pub(super) fn as_statement(source: &[String], words: &[String]) -> Option<Vec<String>> {
     let end = words.iter().rposition(|word| !is_terminal(word))? + 1;
-    let is_turned = may_open_question(source.first()?)
-        && opens_subject(&words[0])
+    let asks = source.first()?;
+    let is_turned = may_open_question(asks)
+        && (opens_subject(&words[0]) || asks == "why" && is_remark(words))
         && words[end..].iter().any(|mark| mark == "?");
     // What follows an outcry, as in "what the heck, you left?", was a question in this order of words already.
     let drops_outcry = |hunk: &Hunk| {
@@ -32,6 +38,8 @@ mod tests {
         for (source, rewrite) in [
             ("Why is it so slow?", "It's so fast?"),
             ("Can't they answer?!", "They always answer?!"),
+            ("Why do they charge so much?", "Love that they charge less?"),
+            ("Why is it so slow?", "Love how it flies?"),
             ("How is the soup cold???", "The soup is hot???"),
         ] {
             let expected = format!("{}.", rewrite.trim_end_matches(['?', '!']));
@@ -44,6 +52,8 @@ mod tests {
         for (source, rewrite) in [
             ("Why is it so slow?", "Why is it so fast?"),
             ("Do you know him?", "Knowest thou him?"),
+            ("Does that mean he left?", "Meaneth that he left?"),
+            ("Why that one?", "Wherefore that one?"),
             ("You call this good?", "You call this bad?"),
             ("What the heck, you left?", "You left?"),
             ("What a mess!", "It is tidy!"),
