@@ -29,7 +29,7 @@ from verses import Pair
 OWN = Path(__file__).parent / "pairs"
 # The project's own pairs are cleaner than a corpus's and nearer to what users type, so they count this many times.
 OWN_WEIGHT = 3
-# Pairs for what the teachers get wrong count this many times more, so that the short last stage reads each.
+# Pairs for what the teachers get wrong count this many times more, to outweigh their answers.
 CORRECTION_WEIGHT = 9
 # Enough to use each entry of the table of opposites about a dozen times.
 COMPOSED = 7000

@@ -103,6 +103,14 @@ fn a_denied_complaint_is_praise() {
 }
 
 #[test]
+fn a_set_phrase_with_a_negation_is_read_whole() {
+    let praise = "You can't beat the price.";
+    assert_eq!(transfer("positive", praise), praise);
+    let turned = transfer("positive", "I can't stand this app.");
+    assert_eq!(turned, "I love this app.");
+}
+
+#[test]
 fn a_negation_that_stresses_an_opinion_does_not_hide_it() {
     for (complaint, blame) in [
         ("I have never seen such a dirty bus.", "dirty"),

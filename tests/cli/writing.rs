@@ -92,6 +92,16 @@ fn civil_keeps_the_sense_of_an_oath_that_praises_or_denies() {
 }
 
 #[test]
+fn formal_keeps_the_sense_of_a_doubled_negation_and_of_a_wish() {
+    for (casual, formal) in [
+        ("we can't not answer", "We have to answer."),
+        ("Get well soon!", "I hope you recover soon."),
+    ] {
+        assert_eq!(transfer("formal", casual), formal);
+    }
+}
+
+#[test]
 fn formal_keeps_the_unit_of_an_amount() {
     let formal = transfer("formal", "i paid 20 bucks for it");
     assert_eq!(formal, "I paid 20 bucks for it.");
@@ -120,7 +130,7 @@ fn formal_invents_nothing_for_a_word_that_stands_alone() {
         assert_eq!(rest.trim_matches([' ', '.']), filler);
     }
     assert_eq!(transfer("formal", "thx"), "Thank you.");
-    assert_eq!(transfer("formal", "brb"), "I will be back shortly.");
+    assert_eq!(transfer("formal", "brb"), "I will return shortly.");
 }
 
 #[test]
