@@ -63,8 +63,10 @@ test("accepts, rejects and undoes, one suggestion or all", async ({ editor, page
 
 test("offers other wordings where the pack is unsure, and accepts the chosen one", async ({ editor, page }) => {
   await editor.open();
-  // Several vague complaints, so that any pack is unsure of one.
-  await editor.write("The decor was lacking. The waiter was a mess. The show was a letdown.");
+  // Several complaints with no plain opposite, so that any pack is unsure of one.
+  await editor.write(
+    "Avoid this awful dump like the plague. Never again will I suffer through that mess. Their so-called suite is a damp cupboard.",
+  );
   const best = await editor.result();
   await page.getByRole("group", { name: "Wordings" }).getByRole("button", { pressed: false }).first().click();
   const chosen = await editor.result();
