@@ -8,7 +8,6 @@ CORPORA holds the folders yelp, amazon, reframing, paradetox, formality and bibl
 import random
 import re
 import sys
-from collections.abc import Callable
 from pathlib import Path
 
 import denials
@@ -97,7 +96,7 @@ def backward(pairs: list[Pair]) -> list[Pair]:
     return [(rewrite, real) for real, rewrite in pairs if real != rewrite and not MIXED.search(real)]
 
 
-def sentiment_tables(train: Callable[[str, str], list[str]], neutral: list[str], lookalikes: list[str]) -> Tables:
+def sentiment_tables(train: extra.Reader, neutral: list[str], lookalikes: list[str]) -> Tables:
     opinions = own("sentiment") + staying(neutral)
     brightened, darkened = (
         edits.pairs(OWN / f"yelp-{style}.edits", train("yelp", style)) for style in ("negative", "positive")
@@ -133,7 +132,7 @@ def literally(prose: list[str]) -> list[Pair]:
     return casual + typed + 2 * OWN_WEIGHT * table(OWN / "formal-senses.tsv")
 
 
-def seeds(train: Callable[[str, str], list[str]], plain: list[str]) -> str:
+def seeds(train: extra.Reader, plain: list[str]) -> str:
     """The rows of a style, a kind and a sentence that invent.py imitates."""
     kinds = {
         ("informal", "forum"): train("formality", "informal"),

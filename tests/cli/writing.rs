@@ -8,6 +8,13 @@ pub fn transfer(to: &str, text: &str) -> String {
         .success()
 }
 
+#[track_caller]
+fn assert_rewrites(to: &str, pairs: &[(&str, &str)]) {
+    for &(text, expected) in pairs {
+        assert_eq!(transfer(to, text), expected);
+    }
+}
+
 #[test]
 fn each_style_changes_its_words_and_nothing_that_is_protected() {
     for (to, text, expected) in [
@@ -51,54 +58,58 @@ fn formal_mends_spelling_and_names_but_not_jargon_or_what_is_quoted() {
 #[test]
 fn formal_keeps_a_rare_word_that_it_could_only_guess_at() {
     assert_eq!(transfer("formal", "I'm bipolar."), "I am bipolar.");
-    for (casual, formal) in [
-        (
-            "we need a mutex around the struct",
-            "We need a mutex around the struct.",
-        ),
-        (
-            "the loop was inlined by the compiler",
-            "The loop was inlined by the compiler.",
-        ),
-    ] {
-        assert_eq!(transfer("formal", casual), formal);
-    }
+    assert_rewrites(
+        "formal",
+        &[
+            (
+                "we need a mutex around the struct",
+                "We need a mutex around the struct.",
+            ),
+            (
+                "the loop was inlined by the compiler",
+                "The loop was inlined by the compiler.",
+            ),
+        ],
+    );
 }
 
 #[test]
 fn formal_takes_no_plain_phrase_for_an_idiom() {
-    for (casual, formal) in [
-        ("she turned down the radio", "She turned down the radio."),
-        ("we hung out the bunting", "We hung out the bunting."),
-        (
-            "they kicked off their shoes",
-            "They kicked off their shoes.",
-        ),
-        ("they called off the match", "They cancelled the match."),
-    ] {
-        assert_eq!(transfer("formal", casual), formal);
-    }
+    assert_rewrites(
+        "formal",
+        &[
+            ("she turned down the radio", "She turned down the radio."),
+            ("we hung out the bunting", "We hung out the bunting."),
+            (
+                "they kicked off their shoes",
+                "They kicked off their shoes.",
+            ),
+            ("they called off the match", "They cancelled the match."),
+        ],
+    );
 }
 
 #[test]
 fn civil_keeps_the_sense_of_an_oath_that_praises_or_denies() {
-    for (rude, civil) in [
-        ("That demo was badass.", "That demo was impressive."),
-        ("Like hell I will.", "I certainly will not."),
-        ("The new build doesn't suck.", "The new build isn't bad."),
-    ] {
-        assert_eq!(transfer("civil", rude), civil);
-    }
+    assert_rewrites(
+        "civil",
+        &[
+            ("That demo was badass.", "That demo was impressive."),
+            ("Like hell I will.", "I certainly will not."),
+            ("The new build doesn't suck.", "The new build isn't bad."),
+        ],
+    );
 }
 
 #[test]
 fn formal_keeps_the_sense_of_a_doubled_negation_and_of_a_wish() {
-    for (casual, formal) in [
-        ("we can't not answer", "We have to answer."),
-        ("Get well soon!", "I hope you recover soon."),
-    ] {
-        assert_eq!(transfer("formal", casual), formal);
-    }
+    assert_rewrites(
+        "formal",
+        &[
+            ("we can't not answer", "We have to answer."),
+            ("Get well soon!", "I hope you recover soon."),
+        ],
+    );
 }
 
 #[test]
