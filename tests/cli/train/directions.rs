@@ -180,6 +180,7 @@ fn pairs_and_directions_that_cannot_be_used_are_refused_before_anything_is_writt
     for (flags, code, cause) in [
         ("--pairs pairs.tsv", 2, "informal:formal=pairs.tsv"),
         ("--pairs a:A=pairs.tsv", 1, "twice"),
+        ("--drill a:A=pairs.tsv", 1, "--drill names the style"),
         ("--pairs negative:positive=absent.tsv", 1, "absent.tsv"),
         ("--pairs negative:positive=numbers.tsv", 1, "same numbers"),
         (

@@ -74,13 +74,15 @@ fn two_ranks_share_out_a_teachers_sentences_and_lose_none() {
 #[test]
 #[cfg_attr(not(feature = "mpi"), ignore = "run by `cargo xtask test ranks`")]
 fn two_ranks_end_with_the_weights_of_one_rank_with_the_doubled_batch() {
-    let scratch = toy::folder();
-    toy::train(&scratch, &flags(&scratch, "one", 8, 5, 999))
-        .finish()
-        .success();
-    two_ranks(&scratch, "", &flags(&scratch, "two", 4, 5, 999))
-        .finish()
-        .success();
+    assert_two_ranks_learn_as_one("");
+    assert_two_ranks_learn_as_one("--drill negative:positive=pairs.tsv");
+}
+
+fn assert_two_ranks_learn_as_one(data: &str) {
+    let scratch = teacher::folder();
+    let flags = |out, batch| format!("{data} {}", flags(&scratch, out, batch, 5, 999));
+    toy::train(&scratch, &flags("one", 8)).finish().success();
+    two_ranks(&scratch, "", &flags("two", 4)).finish().success();
     let [one, two] = ["one", "two"].map(|out| checkpoint(&scratch, out).unwrap());
     assert_eq!(two["steps"].values, [8.0]);
     for (name, expected) in &one {

@@ -7,6 +7,7 @@ use std::collections::BTreeMap;
 use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
+use restyle_core::pack::Bits;
 use restyle_core::rank::{PairedWeights, RankWeights};
 use serde::{Deserialize, Serialize};
 
@@ -171,6 +172,15 @@ impl Default for ModelConfig {
     }
 }
 
+impl ModelConfig {
+    /// The width that `bits` asks for, if it is one that a pack can have.
+    pub(crate) fn width(&self) -> Option<Bits> {
+        Bits::ALL
+            .into_iter()
+            .find(|width| Some(width.count()) == self.bits)
+    }
+}
+
 impl Default for LearnConfig {
     fn default() -> Self {
         Self {
@@ -293,7 +303,7 @@ impl Config {
             "model.decoder_layers must be at least 1"
         );
         ensure!(
-            model.bits.is_none_or(|bits| [4, 5, 6, 8].contains(&bits)),
+            model.bits.is_none() || model.width().is_some(),
             "model.bits must be 4, 5, 6 or 8"
         );
         ensure!(

@@ -12,7 +12,7 @@ use super::{delimited, json_lines};
 /// What the columns may be called, if not by their styles.
 const HEADINGS: [&str; 2] = ["source", "target"];
 
-/// The value of a `--pairs` flag.
+/// The value of a `--pairs` or `--drill` flag.
 #[derive(Clone, Debug)]
 pub struct PairsFile {
     pub styles: [String; 2],
@@ -25,6 +25,7 @@ pub struct Pairs {
     /// As their piles spell them.
     pub styles: [String; 2],
     pub rows: Vec<[String; 2]>,
+    pub is_drilled: bool,
 }
 
 /// The two names in `SOURCE:TARGET`.
@@ -45,24 +46,14 @@ impl PairsFile {
         parsed.ok_or("expected two styles and a path, as in informal:formal=pairs.tsv")
     }
 
-    pub fn rows(&self) -> Result<Vec<[String; 2]>> {
+    pub fn rows(&self, flag: &'static str) -> Result<Vec<[String; 2]>> {
         let names = self.styles.each_ref().map(String::as_str);
-        read(&self.path, names).with_context(|| self.path.display().to_string())
+        read(&self.path, names, flag).with_context(|| self.path.display().to_string())
     }
 }
 
-fn columns([source, target]: [&str; 2]) -> Columns<'_> {
-    Columns {
-        text: Column::new(source, "--pairs"),
-        style: Some(Column::new(target, "--pairs")),
-    }
-}
-
-fn read(path: &Path, styles: [&str; 2]) -> Result<Vec<[String; 2]>> {
-    ensure!(
-        !path.is_dir(),
-        "--pairs takes a table, and this is a folder"
-    );
+fn read(path: &Path, styles: [&str; 2], flag: &'static str) -> Result<Vec<[String; 2]>> {
+    ensure!(!path.is_dir(), "{flag} takes a table, and this is a folder");
     let text = read_text(path)?;
     let mut rows = Vec::new();
     let add = |Row { line, text, label }: Row| {
@@ -73,7 +64,10 @@ fn read(path: &Path, styles: [&str; 2]) -> Result<Vec<[String; 2]>> {
         rows.extend((!is_blank(&text)).then(|| [tidy(&text), tidy(&label)]));
         Ok(())
     };
-    let [by_style, by_role] = [styles, HEADINGS].map(columns);
+    let [by_style, by_role] = [styles, HEADINGS].map(|[source, target]| Columns {
+        text: Column::new(source, flag),
+        style: Some(Column::new(target, flag)),
+    });
     match Format::table_of(path, &text) {
         Format::Delimited { usual_separator } => {
             let is_named = |columns: &&Columns| delimited::has(&text, usual_separator, columns);
@@ -105,7 +99,7 @@ mod tests {
     fn rows(name: &str, text: &str) -> Result<Vec<[String; 2]>> {
         let folder = tempfile::tempdir().unwrap();
         std::fs::write(folder.path().join(name), text).unwrap();
-        read(&folder.path().join(name), ["casual", "formal"])
+        read(&folder.path().join(name), ["casual", "formal"], "--pairs")
     }
 
     #[test]

@@ -18,7 +18,7 @@ use super::{delimited, json_lines, markdown, plain};
 #[group(skip)]
 pub struct Sources {
     /// A style and its examples: a text file, a folder of .txt and .md files, or a table. Repeat for each style
-    #[arg(long = "style", value_name = "NAME=PATH", value_parser = name_and_path, required_unless_present_any = ["data", "corpus", "pairs"])]
+    #[arg(long = "style", value_name = "NAME=PATH", value_parser = name_and_path, required_unless_present_any = ["data", "corpus", "pairs", "drill"])]
     styles: Vec<(String, PathBuf)>,
     /// A CSV, TSV or JSON Lines table with an example and its style in each row
     #[arg(long, value_name = "FILE")]
@@ -37,6 +37,9 @@ pub struct Sources {
     /// A CSV, TSV or JSON Lines table with one sentence in two styles on each row. Repeat for more
     #[arg(long, value_name = "SOURCE:TARGET=FILE", value_parser = PairsFile::parse)]
     pairs: Vec<PairsFile>,
+    /// Like --pairs, for rewrites that must be right: training comes back to each until it is learned. Repeat for more
+    #[arg(long, value_name = "SOURCE:TARGET=FILE", value_parser = PairsFile::parse)]
+    drill: Vec<PairsFile>,
     /// More text, on any subject, for the config's teacher to rewrite from that style. Repeat for more
     #[arg(long, value_name = "NAME=PATH", value_parser = name_and_path)]
     extra: Vec<(String, PathBuf)>,
@@ -81,8 +84,12 @@ impl Sources {
             self.read_labelled(path, &mut piles)
                 .with_context(|| path.display().to_string())?;
         }
-        let pairs = self.pairs.iter().map(|file| read_pairs(file, &mut piles));
-        let pairs = pairs.collect::<Result<_>>()?;
+        let mut pairs = Vec::new();
+        for (files, is_drilled) in [(&self.pairs, false), (&self.drill, true)] {
+            for file in files {
+                pairs.push(read_pairs(file, is_drilled, &mut piles)?);
+            }
+        }
         Ok((piles.into_vec(), pairs))
     }
 
@@ -191,19 +198,24 @@ impl Sources {
     }
 }
 
-fn read_pairs(file: &PairsFile, piles: &mut Piles) -> Result<Pairs> {
-    let (rows, mut styles) = (file.rows()?, file.styles.clone());
+fn read_pairs(file: &PairsFile, is_drilled: bool, piles: &mut Piles) -> Result<Pairs> {
+    let flag = if is_drilled { "--drill" } else { "--pairs" };
+    let (rows, mut styles) = (file.rows(flag)?, file.styles.clone());
     for (side, style) in styles.iter_mut().enumerate() {
-        let pile = piles.named(style).context("--pairs")?;
+        let pile = piles.named(style).context(flag)?;
         rows.iter().for_each(|row| pile.add(&row[side]));
         style.clone_from(&pile.style);
     }
     ensure!(
         styles[0] != styles[1],
-        "--pairs names the style {:?} twice",
+        "{flag} names the style {:?} twice",
         styles[0]
     );
-    Ok(Pairs { styles, rows })
+    Ok(Pairs {
+        styles,
+        rows,
+        is_drilled,
+    })
 }
 
 fn read_table(

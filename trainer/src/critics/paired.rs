@@ -23,6 +23,8 @@ pub struct Paired {
     pub from: StyleId,
     pub to: StyleId,
     pub rows: Vec<[Words; 2]>,
+    /// How many of the first rows are from `--drill`.
+    pub drilled: usize,
 }
 
 impl Paired {
@@ -65,7 +67,12 @@ fn fates(rows: &[[Words; 2]]) -> FxHashMap<&[String], [usize; 2]> {
     counts
 }
 
-fn markers(&Paired { from, to, ref rows }: &Paired, lexicon: &Lexicon) -> Vec<MarkerEntry> {
+fn markers(
+    &Paired {
+        from, to, ref rows, ..
+    }: &Paired,
+    lexicon: &Lexicon,
+) -> Vec<MarkerEntry> {
     let (replacements, fates) = (replacements(rows), fates(rows));
     let rounded = |value: f32| (value * 100.0).round() / 100.0;
     let is_unit = |phrase: &[String]| match phrase {
@@ -149,6 +156,7 @@ mod tests {
                 from: 0,
                 to: 1,
                 rows,
+                drilled: 0,
             },
             &count_words(&piles).unwrap(),
         );

@@ -124,6 +124,16 @@ impl Learner {
     /// Learns from `batch`, of which each rank takes its share, and returns its mean token loss.
     /// A loss or gradient that is not finite is an error, and changes nothing.
     pub fn step(&mut self, batch: &[Example], rate: f32, seed: u64) -> Result<f32> {
+        Ok(self.step_with_losses(batch, rate, seed)?.0)
+    }
+
+    /// As `step`, and also returns each example's loss.
+    pub fn step_with_losses(
+        &mut self,
+        batch: &[Example],
+        rate: f32,
+        seed: u64,
+    ) -> Result<(f32, Vec<f32>)> {
         self.check(batch)?;
         ensure!(
             rate.is_finite() && rate >= 0.0,
@@ -137,27 +147,28 @@ impl Learner {
         outcome
     }
 
-    fn try_step(&mut self, batch: &[Example], rate: f32, seed: u64) -> Result<f32> {
+    fn try_step(&mut self, batch: &[Example], rate: f32, seed: u64) -> Result<(f32, Vec<f32>)> {
         let (share, scale) = (
             self.parameters.setup.ranks.share(batch.len()),
             per_token(batch),
         );
         let noise = self.parameters.noise(seed, share.start);
-        let losses = self.descend(
+        let mine = self.descend(
             &batch[share.clone()],
             &vec![scale; share.len()],
             noise,
             |learner, _, examples, noise| learner.sentence_losses(examples, noise),
         )?;
-        let mut loss = [scale * losses.iter().sum::<f32>()];
-        self.parameters.setup.ranks.sum(&mut loss)?;
-        let [loss] = loss;
+        let mut losses = vec![0.0; batch.len()];
+        losses[share].copy_from_slice(&mine);
+        self.parameters.setup.ranks.sum(&mut losses)?;
+        let loss = scale * losses.iter().sum::<f32>();
         ensure!(
             loss.is_finite(),
             "training diverged (loss {loss}); try a lower learning rate"
         );
         self.parameters.step(rate)?;
-        Ok(loss)
+        Ok((loss, losses))
     }
 
     /// Adds the gradient of each example's negative log-likelihood, times its weight, and returns those.
@@ -223,12 +234,16 @@ impl Learner {
     /// The mean token loss without dropout, computed by this rank alone.
     pub fn loss(&self, batch: &[Example]) -> Result<f32> {
         self.check(batch)?;
-        let losses = self.each_pass(batch, |examples| {
+        Ok(per_token(batch) * self.losses(batch)?.iter().sum::<f32>())
+    }
+
+    /// Each example's loss, in the same way.
+    pub fn losses(&self, examples: &[Example]) -> Result<Vec<f32>> {
+        self.each_pass(examples, |examples| {
             Ok(self
                 .sentence_losses(examples, Noise::default())?
                 .to_vec1()?)
-        })?;
-        Ok(per_token(batch) * losses.iter().sum::<f32>())
+        })
     }
 
     /// Teacher-forced and without dropout: a row for each target token of the batch.

@@ -78,15 +78,20 @@ impl Sentences {
             let leads =
                 |file: &Pairs, side: usize| [&file.styles[side], &file.styles[1 - side]] == ends;
             let side = usize::from(!files.iter().any(|file| leads(file, 0)));
-            let mut rows: Vec<[Words; 2]> = files
-                .par_iter()
-                .filter(|file| leads(file, side))
-                .flat_map(|file| &file.rows)
-                .flat_map_iter(|row| sentence_pairs(&row[side], &row[1 - side]))
-                .filter(|pair| {
-                    is_possible(pair) && !pair.iter().any(|side| held_out.contains(side))
-                })
-                .collect();
+            let rows_of = |is_drilled: bool| -> Vec<[Words; 2]> {
+                files
+                    .par_iter()
+                    .filter(|file| leads(file, side) && file.is_drilled == is_drilled)
+                    .flat_map(|file| &file.rows)
+                    .flat_map_iter(|row| sentence_pairs(&row[side], &row[1 - side]))
+                    .filter(|pair| {
+                        is_possible(pair) && !pair.iter().any(|side| held_out.contains(side))
+                    })
+                    .collect()
+            };
+            let mut rows = rows_of(true);
+            let drilled = rows.len();
+            rows.extend(rows_of(false));
             for [source, target] in &mut rows {
                 *target = confined(source, target, route.tidies);
             }
@@ -96,6 +101,7 @@ impl Sentences {
                 from: route.from,
                 to: route.to,
                 rows,
+                drilled,
             }));
         }
     }
@@ -109,6 +115,7 @@ mod tests {
         Pairs {
             styles: styles.map(String::from),
             rows: rows.iter().map(|row| row.map(String::from)).collect(),
+            is_drilled: false,
         }
     }
 

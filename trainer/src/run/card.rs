@@ -9,6 +9,7 @@ use restyle_core::{Card, Direction};
 
 use crate::config::Config;
 use crate::critics::Paired;
+use crate::exchange::{RUN_MODELS, RUN_PACK};
 use crate::recipe::Trained;
 
 /// Packs are handed on, so they name a local base without the path to it.
@@ -18,9 +19,15 @@ fn without_folders(base: &str) -> String {
     name.map_or(base.into(), |name| name.to_string_lossy().into_owned())
 }
 
-/// The model that `base` came from, if it is a pack.
+/// The model that `base` came from, if it is a pack or the model in a run's folder.
 fn origin(base: &str) -> Option<String> {
-    let bytes = std::fs::read(base).ok()?;
+    let base = Path::new(base);
+    let is_of_run = base.is_dir() && RUN_MODELS.iter().any(|name| base.ends_with(name));
+    let pack = match is_of_run {
+        true => base.with_file_name(RUN_PACK),
+        false => base.into(),
+    };
+    let bytes = std::fs::read(pack).ok()?;
     let card: Card = Reader::open(&bytes).ok()?.json("card", "card").ok()?;
     Some(card.base_model)
 }

@@ -44,6 +44,9 @@ pub struct State {
     pub answers: Vec<Answer>,
     #[serde(default)]
     pub has_given_answers: bool,
+    /// The last loss of each pair of `--drill` that has been tried.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub drill: Vec<f32>,
     /// Each loss at each step, and each score on held-out sentences after each stage.
     #[serde(default)]
     pub curves: BTreeMap<String, Vec<f32>>,
@@ -140,6 +143,9 @@ impl State {
         });
         if let Some(teacher) = &config.teacher {
             hash.update(format!("teacher {}\0{}", teacher.base, teacher.sentences));
+        }
+        for file in pairs.iter().filter(|file| file.is_drilled) {
+            hash.update(format!("drill {}", file.rows.len()));
         }
         let piles = piles
             .iter()

@@ -195,7 +195,7 @@ impl Prepared {
                 &trained.generators,
                 origin.as_ref(),
                 parts,
-                job.config.model.bits,
+                job.config.model.width(),
                 &trained.sentences,
             )?;
             report::write(&job.folder, &card, &state.curves)?;

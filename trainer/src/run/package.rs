@@ -13,12 +13,6 @@ use crate::recipe::Sentences;
 
 /// The size that a pack aims to stay under, less some room for its scores and samples.
 const TARGET_BYTES: usize = 24_950_000;
-const WIDTHS: [(u8, Bits); 4] = [
-    (8, Bits::Eight),
-    (6, Bits::Six),
-    (5, Bits::Five),
-    (4, Bits::Four),
-];
 
 fn sealed(mut generator: Writer, parts: &Parts) -> Result<Vec<u8>> {
     parts.write(&mut generator);
@@ -32,24 +26,18 @@ pub fn write_pack(
     trained: &[Base],
     origin: Option<&Base>,
     mut parts: Parts,
-    bits: Option<u8>,
+    bits: Option<Bits>,
     sentences: &Sentences,
 ) -> Result<(Card, String)> {
     let rest = sealed(Writer::new(), &parts)?.len();
-    let suits = |&(number, width): &(u8, Bits)| match bits {
-        Some(asked) => number == asked,
-        None => {
-            rest + trained
-                .iter()
-                .map(|model| width.generator_size(&model.weights))
-                .sum::<usize>()
-                <= TARGET_BYTES
-        }
+    let fits = |width: &Bits| {
+        let sizes = trained
+            .iter()
+            .map(|model| width.generator_size(&model.weights));
+        rest + sizes.sum::<usize>() <= TARGET_BYTES
     };
-    let width = WIDTHS
-        .into_iter()
-        .find(suits)
-        .map_or(Bits::Four, |(_, width)| width);
+    let widest = || Bits::ALL.into_iter().rfind(fits);
+    let width = bits.or_else(widest).unwrap_or(Bits::Four);
     let mut generator = Writer::new();
     for model in trained {
         let kept = origin.map(|origin| keeping_changes(model, origin, width));

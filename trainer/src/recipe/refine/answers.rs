@@ -58,6 +58,7 @@ pub fn chosen(answers: &[Answer], course: &Course, advice: f32) -> Vec<Paired> {
             rows: own
                 .filter_map(|answer| answer.pair(course, route, advice))
                 .collect(),
+            drilled: 0,
         }
     };
     let paired = course.family.routes.iter().filter(|route| route.paired);

@@ -306,6 +306,7 @@ mod tests {
             from: 1 - to,
             to,
             rows: vec![Default::default(); count],
+            drilled: 0,
         });
         let mut random = random(1, 0, 0);
         let draws = (0..4000).filter_map(|_| direction(&pairs, &mut random));

@@ -2,6 +2,7 @@
 
 mod answers;
 mod course;
+mod drill;
 mod lessons;
 mod masks;
 mod pairs;
@@ -18,6 +19,7 @@ use restyle_core::vocabulary::{Speller, Vocabulary};
 
 pub use self::answers::Answer;
 use self::course::Course;
+use self::drill::Drill;
 use self::lessons::Lessons;
 pub(super) use self::masks::masked;
 pub use self::pairs::Pair;
@@ -54,6 +56,7 @@ pub struct Refine {
     base: Base,
     vocabulary: Vocabulary,
     courses: Vec<Course>,
+    drill: Drill,
     heritage: Option<Heritage>,
     learner: Learner,
     /// Until it has given its answers.
@@ -92,7 +95,7 @@ impl Refine {
         let vectors = WordVectors::new(&speller, &base.weights["shared.weight"]);
         let course =
             |family| Course::new(family, &mut sentences, (&vocabulary, &vectors), config, say);
-        let courses = directions::families(&routes)
+        let courses: Vec<Course> = directions::families(&routes)
             .into_iter()
             .map(course)
             .collect::<Result<_>>()?;
@@ -113,6 +116,7 @@ impl Refine {
             sentences,
             base,
             vocabulary,
+            drill: Drill::new(&courses),
             courses,
             heritage,
             learner,
@@ -126,10 +130,11 @@ impl Refine {
         Lessons::new(course, &self.courses[course], &self.config)
     }
 
-    /// The examples of one step.
-    fn batch(&self, state: &State) -> Vec<Example> {
+    /// The examples of one step, and which pairs of the drill the first of them are.
+    fn batch(&self, state: &State) -> (Vec<Example>, Vec<usize>) {
         let size = self.config.learn.batch * self.ranks.count();
         let mut random = random(self.config.seed, state.stage, state.done);
+        let drilled = drill::draw(&state.drill, size, &mut random);
         let rehearsals = self.heritage.iter().flat_map(|heritage| {
             let draws = (0..(REHEARSED * size as f64) as u64).into_par_iter();
             let seed: u64 = random.random();
@@ -140,7 +145,10 @@ impl Refine {
             source: self.vocabulary.source(&source, to),
             target: self.vocabulary.target(&target),
         };
-        let mut batch: Vec<Example> = rehearsals.map(example).collect();
+        let due = drilled
+            .iter()
+            .map(|&pair| self.drill.examples[pair].clone());
+        let mut batch: Vec<Example> = due.chain(rehearsals.map(example)).collect();
 
         let stocks: Vec<_> = (0..self.courses.len())
             .map(|course| {
@@ -151,7 +159,7 @@ impl Refine {
             })
             .collect();
         lessons::fill(&mut batch, size, &stocks, &mut random);
-        batch
+        (batch, drilled)
     }
 
     /// How the generator alone does in each family.
@@ -206,13 +214,18 @@ impl Refine {
         if self.courses.iter().all(|course| course.taught.is_empty()) {
             self.study(&state.answers)?;
         }
-        let batch = self.batch(state);
+        self.drill
+            .try_more(&mut state.drill, &self.learner, &self.ranks)?;
+        let (batch, drilled) = self.batch(state);
         self.generator = None;
-        let loss = self.learner.step(
+        let (loss, losses) = self.learner.step_with_losses(
             &batch,
             rate,
             random(!self.config.seed, stage, done).random(),
         )?;
+        for (pair, loss) in drilled.into_iter().zip(losses) {
+            state.drill[pair] = loss;
+        }
         state.done += 1;
         Ok(loss)
     }
