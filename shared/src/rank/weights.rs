@@ -87,7 +87,7 @@ impl PairedWeights {
     }
 
     /// Whether saying a thing in other words costs anything.
-    pub(crate) fn minds_rewording(&self) -> bool {
+    pub fn minds_rewording(&self) -> bool {
         self.rewording > 0.0
     }
 

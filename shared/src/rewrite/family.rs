@@ -5,7 +5,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::MAX_STYLES;
+use super::{MAX_STYLES, Precedents};
 use crate::Error;
 use crate::detect::{Key, StyleId, probabilities};
 use crate::pack::{FAMILIES, Reader, Writer};
@@ -45,6 +45,8 @@ pub struct Family {
     pub routes: Vec<Route>,
     pub weights: PairedWeights,
     pub critics: Critics,
+    /// With these, a direction that has pairs rewords only as they did.
+    pub precedents: Option<Precedents>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -128,6 +130,9 @@ impl Family {
         for (index, family) in families.iter().enumerate() {
             let mut parts = Writer::new();
             family.critics.write(&mut parts);
+            if let Some(precedents) = &family.precedents {
+                precedents.write(&mut parts);
+            }
             pack.nested(&part_name(index), parts);
         }
     }
@@ -139,6 +144,7 @@ impl Family {
                 routes: Route::all(styles),
                 weights: PairedWeights::default(),
                 critics: Critics::read(pack, styles)?,
+                precedents: None,
             }]);
         }
         let stored: Vec<Stored> = pack.json(FAMILIES, "routes")?;
@@ -149,8 +155,10 @@ impl Family {
         }
         let read = |(index, stored): (usize, Stored)| {
             let parts = pack.nested(&part_name(index))?;
+            let parts = Reader::open(&parts)?;
             Ok(Family {
-                critics: Critics::read(&Reader::open(&parts)?, stored.styles.len())?,
+                critics: Critics::read(&parts, stored.styles.len())?,
+                precedents: Precedents::read(&parts)?,
                 styles: stored.styles,
                 routes: stored.routes,
                 weights: PairedWeights {

@@ -28,6 +28,13 @@ pub(super) fn is_misread(judge: &Judge) -> bool {
     denials.any(|place| governed(source, place).any(|(_, word)| is_alike(word)))
 }
 
+/// Whether the sentence has a denial, and "not" itself carries the target style.
+/// Then it reads as that style whatever it says, as "I couldn't be happier" reads as a complaint.
+pub(super) fn is_swayed(judge: &Judge) -> bool {
+    judge.critics.markers.carries(Key::word("not"), judge.to) > 0.0
+        && judge.source.iter().any(|word| is_denial(word))
+}
+
 /// The place in `words` of a negation that the hunk brings in.
 fn negation(source: &[String], hunk: &Hunk, words: &[String]) -> Option<usize> {
     let had_one = source[hunk.source.clone()].iter().any(|w| is_negation(w));

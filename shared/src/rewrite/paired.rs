@@ -1,13 +1,13 @@
 //! Ranking in a direction that learned from pairs. The generator has seen how people rewrite, so it may
 //! change any word, and it leads. The critics advise, the more so the surer they are that a change is needed.
 
-use super::negation::{is_misread, turned_once};
+use super::negation::{is_misread, is_swayed, turned_once};
 use super::proposer::BEAM_WIDTH;
 use super::rewording::{guesses, more_literal};
 use super::slips::{
     echoes, is_content, is_invented, join_endings, mend_perfect, without_guesses, without_slips,
 };
-use super::{Proposer, Ranked, swap_candidates};
+use super::{Family, Precedents, Proposer, Ranked, swap_candidates};
 use crate::detect::ramp;
 use crate::generator::{Hypothesis, Reading, limit};
 use crate::rank::{Judge, PairedWeights, WHOLE};
@@ -25,6 +25,8 @@ const DOUBTED: (f32, f32) = (0.1, 1.0);
 /// Where the critics misread a sentence, the generator must prefer a rewrite to a plain copy by the
 /// sentence's log-odds for the target style, within these bounds.
 const OVERRULING: (f32, f32) = (2.0, 3.0);
+/// Most sentences that a denial sways are in the style that they seem. This margin lets a set phrase through and little else.
+const SET_PHRASE: f32 = 5.0;
 
 /// Whether the place before the word at `index` lies within quotation marks. A lone mark opens a quotation, unless it ends the sentence.
 fn is_quoted(source: &[String], index: usize) -> bool {
@@ -72,9 +74,15 @@ fn faithful(judge: &Judge, words: &[String]) -> Vec<String> {
     })
 }
 
-/// Whether the generator alone says if the sentence is in the target style.
-pub(super) fn is_left_to_generator(judge: &Judge, weights: &PairedWeights) -> bool {
-    weights.minds_clauses() && is_misread(judge)
+/// How far the generator must prefer a rewrite to a plain copy, if it alone says whether the sentence is in the target style.
+pub(super) fn margin(judge: &Judge, weights: &PairedWeights) -> Option<f32> {
+    if !weights.minds_clauses() {
+        None
+    } else if is_misread(judge) {
+        Some(judge.log_odds().clamp(OVERRULING.0, OVERRULING.1))
+    } else {
+        (is_swayed(judge) && judge.log_odds() >= weights.gate).then_some(SET_PHRASE)
+    }
 }
 
 /// The candidates for one sentence so far.
@@ -82,6 +90,7 @@ struct Search<'a> {
     proposer: &'a Proposer<'a>,
     judge: &'a Judge<'a>,
     weights: &'a PairedWeights,
+    precedents: Option<&'a Precedents>,
     tidies: bool,
     need: f32,
     /// The source's, where clauses count.
@@ -106,6 +115,9 @@ impl Search<'_> {
             if self.tidies {
                 kept = without_guesses(self.judge, &kept);
             }
+            if let Some(precedents) = self.precedents {
+                kept = precedents.followed(self.judge.source, &kept, self.judge.to);
+            }
             let is_mostly_kept = align(&kept, &words).iter().all(|hunk| {
                 let mut undone = kept[hunk.source.clone()]
                     .iter()
@@ -127,6 +139,12 @@ impl Search<'_> {
             Some([(kept, least)].into_iter().chain(others))
         };
         hypotheses.iter().filter_map(answer).flatten().collect()
+    }
+
+    fn lacks_precedent(&self, words: &[String]) -> bool {
+        let (source, to) = (self.judge.source, self.judge.to);
+        self.precedents
+            .is_some_and(|known| !known.missing(source, words, to).is_empty())
     }
 
     /// Rewrites of the judge's sentence by swaps, of whose log-probability nothing is known.
@@ -160,7 +178,7 @@ impl Search<'_> {
                 .ranked
                 .iter()
                 .all(|other| other.candidate.words != words);
-            if !is_new || echoes(&words) > echoes(judge.source) {
+            if !is_new || self.lacks_precedent(&words) || echoes(&words) > echoes(judge.source) {
                 continue;
             }
             let Some(mut candidate) = judge.score_freely(words) else {
@@ -207,15 +225,16 @@ impl Search<'_> {
 
 impl Proposer<'_> {
     /// Candidates, best first. The beam and the swaps are tried only if the first answer leaves something to wish for.
-    pub fn follow(&self, judge: &Judge, weights: &PairedWeights, tidies: bool) -> Vec<Ranked> {
+    pub fn follow(&self, judge: &Judge, family: &Family, tidies: bool) -> Vec<Ranked> {
+        let weights = &family.weights;
         let source = self.vocabulary.source(judge.source, judge.to);
         let minds_clauses = weights.minds_clauses();
-        let margin = is_left_to_generator(judge, weights)
-            .then(|| judge.log_odds().clamp(OVERRULING.0, OVERRULING.1));
+        let margin = margin(judge, weights);
         let mut search = Search {
             proposer: self,
             judge,
             weights,
+            precedents: family.precedents.as_ref(),
             tidies,
             need: judge.need(),
             wholeness: minds_clauses.then(|| judge.critics.wholeness(judge.source, judge.to)),
@@ -228,7 +247,9 @@ impl Proposer<'_> {
             ranked: Vec::new(),
         };
         let first = search.reading.greedy(&source[1..], limit(source.len()));
-        let is_sure = first.log_prob > SURE;
+        let is_guess = |words: Vec<String>| search.lacks_precedent(&words);
+        let is_sure =
+            first.log_prob > SURE && !self.vocabulary.words(&first.tokens).is_some_and(is_guess);
         search.add(search.answers(&[first]));
         let width = if minds_clauses { WIDE_BEAM } else { BEAM_WIDTH };
         let is_done = match search.ranked.first() {

@@ -6,7 +6,7 @@ use super::censored::Uncensored;
 use super::detection::by_detector;
 use super::memory::Memory;
 use super::pack::Knowledge;
-use super::paired::is_left_to_generator;
+use super::paired::margin;
 use super::questions::as_statement;
 use super::spelling::respelled;
 use super::{Family, Guide, Pack, Proposer, Ranked, Route, Unranked};
@@ -80,8 +80,20 @@ impl Rewriter {
             pack: &self.pack.0,
             to: Some(self.to),
         };
-        let sentences = text::sentences(text, &knowledge, MAX_WORDS).into_iter();
-        sentences.map(move |sentence| self.sentence(text, &sentence))
+        let sentences = text::sentences(text, &knowledge, MAX_WORDS);
+        (0..sentences.len()).map(move |place| self.part(text, &sentences, place))
+    }
+
+    /// The sentence at `place`, or that part of a long one. Toward a style that tidies, a part beside
+    /// one that changes is known to be out of style, so that the sentence is not left half done.
+    fn part(&self, text: &str, sentences: &[Sentence], place: usize) -> SentenceRewrite {
+        let sentence = &sentences[place];
+        let before = sentences[..place].last().filter(|_| !sentence.opens);
+        let after = sentences.get(place + 1).filter(|_| !sentence.closes);
+        let changes = |other| self.sentence(text, other, false).outcome == Outcome::Rewritten;
+        let is_begun =
+            self.pack.0.guide.tidies(self.to) && before.into_iter().chain(after).any(changes);
+        self.sentence(text, sentence, is_begun)
     }
 
     /// From -1 at no strength to 1 at full strength.
@@ -143,7 +155,7 @@ impl Rewriter {
         markers
     }
 
-    fn sentence(&self, text: &str, sentence: &Sentence) -> SentenceRewrite {
+    fn sentence(&self, text: &str, sentence: &Sentence, is_begun: bool) -> SentenceRewrite {
         let mut result = SentenceRewrite {
             start: sentence.span.start,
             end: sentence.span.end,
@@ -155,7 +167,7 @@ impl Rewriter {
             before: Vec::new(),
         };
         match &self.pack.0.guide {
-            Guide::Ranked(families) => self.rank(families, text, sentence, &mut result),
+            Guide::Ranked(families) => self.rank(families, text, sentence, is_begun, &mut result),
             Guide::Unranked(unranked) => self.answer(unranked, text, sentence, &mut result),
         }
         result
@@ -227,7 +239,7 @@ impl Rewriter {
                 generator: self.pack.0.generators[0].as_ref(),
             };
             match route.paired {
-                true => proposer.follow(judge, &family.weights, route.tidies).into(),
+                true => proposer.follow(judge, family, route.tidies).into(),
                 false => proposer.propose(judge).into(),
             }
         })
@@ -239,6 +251,7 @@ impl Rewriter {
         families: &[Family],
         text: &str,
         sentence: &Sentence,
+        is_begun: bool,
         result: &mut SentenceRewrite,
     ) {
         let uncensored = Uncensored::new(&sentence.words, families, self.to);
@@ -265,14 +278,16 @@ impl Rewriter {
         let edits =
             |words: &[String]| self.edits(text, sentence, &uncensored.censor(words), tidies);
         let tidied = tidies.and_then(|_| edits(judge.source));
+        // A sentence whose capitals, marks or spelling need mending is not in style, however its words read.
+        let is_untidy = tidied.is_some() || is_begun && route.tidies;
         let is_suspect = route.paired
             && !is_label(judge.source)
             && (judge.log_odds() < family.weights.gate + boldness * PAIRED_SPAN.1
-                || is_left_to_generator(&judge, &family.weights));
+                || margin(&judge, &family.weights).is_some());
         if judge.need() >= gate {
             result.markers = self.markers(family, &judge, sentence, gate);
             result.outcome = Outcome::NoGoodCandidate;
-        } else if !is_suspect && tidied.is_none() {
+        } else if !is_suspect && !is_untidy {
             return;
         }
 
@@ -280,8 +295,7 @@ impl Rewriter {
             true => family.weights.accept - boldness * PAIRED_SPAN.0,
             false => family.critics.weights.accept - boldness * ACCEPT_SPAN,
         };
-        // A sentence whose capitals, marks or spelling need mending is not in style, however its words read.
-        if tidied.is_some() {
+        if is_untidy {
             floor -= family.weights.held_back(&judge);
         }
         for Ranked { candidate, .. } in self.candidates(family, &judge, route).iter() {

@@ -4,7 +4,7 @@ use unicode_segmentation::GraphemeCursor;
 
 use super::align::{Hunk, align, with_hunks};
 use super::editor::Editor;
-use super::english::{is_conjunction, may_open_question};
+use super::english::{is_conjunction, may_open_question, opens_subject};
 use super::fit::{self, Fitter, clings};
 use super::names::Casing;
 use super::sentence::{Sentence, corpus_words};
@@ -139,12 +139,18 @@ fn project_with(fitter: &Fitter, target: &[String]) -> Option<Vec<Edit>> {
         .then_some(edits)
 }
 
-/// `target` with the word that joins this part of a sentence to the last, which the model takes for a needless opener.
+/// `target` joined to the last part of its sentence as before. The model takes a part for a sentence,
+/// so it drops a conjunction as a needless opener, and puts "it is" before what seems a fragment.
 fn keep_link(sentence: &Sentence, target: &[String]) -> Vec<String> {
-    if sentence.opens || !is_conjunction(&sentence.words[0]) {
+    if sentence.opens {
         return target.to_vec();
     }
-    with_hunks(&sentence.words, target, |hunk| hunk.source != (0..1))
+    let breaks_link = |hunk: &Hunk| match (hunk.source.start, hunk.source.end) {
+        (0, 0) => opens_subject(&target[0]),
+        (0, 1) => is_conjunction(&sentence.words[0]),
+        _ => false,
+    };
+    with_hunks(&sentence.words, target, |hunk| !breaks_link(hunk))
 }
 
 /// `target` without the commas and dashes that deleted words leave stranded, or a stop in mid-sentence.

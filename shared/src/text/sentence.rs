@@ -18,9 +18,9 @@ pub struct Sentence {
     pub(super) tokens: Vec<Token>,
     pub(super) habits: Habits,
     /// It is the first part of its sentence.
-    pub(super) opens: bool,
+    pub(crate) opens: bool,
     /// It is the last part of its sentence.
-    pub(super) closes: bool,
+    pub(crate) closes: bool,
 }
 
 impl Sentence {

@@ -91,6 +91,32 @@ fn a_pack_keeps_its_weights_for_clauses_and_length_where_earlier_releases_pass_o
 }
 
 #[test]
+fn a_pack_holds_precedents_only_where_rewording_costs() {
+    let scratch = teacher::folder();
+    for (rewording, has_precedents) in [(0.0, false), (1.0, true)] {
+        let settings = format!("{}[paired]\nrewording = {rewording:?}\n", toy::SHORT_STEPS);
+        write_config(&scratch, "own.toml", &settings);
+        let flags = format!("{} --config own.toml --out run{rewording}", teacher::PAIRS);
+        train(&scratch, &flags).finish().success();
+        let bytes = read(&scratch, &format!("run{rewording}/model.restyle"));
+        let parts = Parts::read(&Reader::open(&bytes).unwrap()).unwrap();
+        let Guide::Ranked(families) = parts.guide else {
+            panic!("refine ranks");
+        };
+        assert_eq!(families[0].precedents.is_some(), has_precedents);
+    }
+}
+
+#[test]
+fn a_run_from_the_model_of_another_names_the_first_base() {
+    let scratch = toy::trained();
+    train(&scratch, "--config short.toml --base run/model --out more")
+        .finish()
+        .success();
+    assert_eq!(pack(&scratch, "more").card().base_model, "base");
+}
+
+#[test]
 fn styles_added_to_a_pack_leave_it_its_old_ones_and_their_credit() {
     let scratch = toy::folder();
     write_config(

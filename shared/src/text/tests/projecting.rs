@@ -243,6 +243,18 @@ fn a_part_keeps_its_link_to_the_last_and_a_space_before_the_next() {
             "The soup was good, so we all stayed.",
         ),
         (
+            "The soup was bad, after a long wait.",
+            6,
+            ["the soup was good .", "it is after a short wait ."],
+            "The soup was good, after a short wait.",
+        ),
+        (
+            "The soup was good, worth a long wait.",
+            6,
+            ["the soup was bad .", "not worth a long wait ."],
+            "The soup was bad, not worth a long wait.",
+        ),
+        (
             "The soup was bad...We left.",
             MAX_WORDS,
             ["the soup was bad .", "we left ."],

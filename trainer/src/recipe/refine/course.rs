@@ -1,9 +1,11 @@
 //! One family of styles in training: its sentences, and the critics fitted to them.
 
+use std::iter::repeat;
+
 use anyhow::Result;
 use restyle_core::detect::StyleId;
 use restyle_core::rank::Critics;
-use restyle_core::rewrite::{Family, Route};
+use restyle_core::rewrite::{Family, Precedents, Route};
 use restyle_core::vocabulary::Vocabulary;
 
 use crate::config::{Config, DetectorChoice};
@@ -39,10 +41,16 @@ impl Course {
             ngrams: config.model.ngrams,
         };
         let critics = critics::fit(&sentences.train, aids)?;
+        let weights = config.paired_among(&sentences.styles).clone();
+        let rows = sentences
+            .pairs
+            .iter()
+            .flat_map(|pairs| repeat(pairs.to).zip(&pairs.rows));
         let mut family = Family {
             styles,
             routes,
-            weights: config.paired_among(&sentences.styles).clone(),
+            precedents: weights.minds_rewording().then(|| Precedents::new(rows)),
+            weights,
             critics,
         };
         show_swaps(&family, &sentences.styles, say);

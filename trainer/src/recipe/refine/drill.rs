@@ -1,6 +1,6 @@
 //! The pairs of `--drill`, which come up the more often the worse the generator knows them.
 //!
-//! A rewrite that follows no rule, as of an idiom, takes about ten readings to learn. Among many pairs a short run gives it one.
+//! A rewrite that follows no rule, as of an idiom, takes many readings to learn. Among many pairs a short run gives it one.
 
 use std::collections::BTreeSet;
 

@@ -158,7 +158,7 @@ impl<'a> Lessons<'a> {
                     generator,
                 };
                 let ranked = if route.paired {
-                    proposer.follow(&judge, &self.family.weights, route.tidies)
+                    proposer.follow(&judge, self.family, route.tidies)
                 } else {
                     proposer.explore(&judge, &masked(&judge, &mut random), FILLS, random.random())
                 };

@@ -1,0 +1,160 @@
+//! Which words of content the pairs put for which. A generator that has learned many idioms by heart takes a like one
+//! for one of them, and is sure that "wore me out" is "abandoned me". No pair has put the one word for the other.
+
+use super::slips::mends;
+use crate::Error;
+use crate::detect::{Key, StyleId, Table};
+use crate::pack::{Reader, Writer};
+use crate::text::{is_function_word, is_placeholder, is_punctuation, with_hunks};
+
+const PART: (&str, &str) = ("precedents", "stem-pairs");
+/// Words count as one if they share this many letters at their start.
+const STEM: usize = 4;
+
+/// A table without rows, whose keys each have a target style, a stem that a pair loses, and one that it gains.
+/// The empty stem stands in where a pair only loses or only gains.
+#[derive(Clone, Debug)]
+pub struct Precedents(Table);
+
+fn stem(word: &str) -> String {
+    let bare = word.split('\'').next().unwrap_or(word);
+    bare.trim_end_matches('s').chars().take(STEM).collect()
+}
+
+fn key(to: StyleId, lost: &str, gained: &str) -> Key {
+    let [lost, gained] = [lost, gained].map(|word| Key::word(&stem(word)));
+    Key::run(&[Key(to as u64), lost, gained])
+}
+
+/// The words of content that are in `words` and not in `others`.
+fn lacking<'a>(words: &'a [String], others: &[String]) -> Vec<&'a String> {
+    let is_content =
+        |word: &&String| !(is_punctuation(word) || is_function_word(word) || is_placeholder(word));
+    let stems: Vec<String> = others.iter().map(|word| stem(word)).collect();
+    let content = words.iter().filter(is_content);
+    content
+        .filter(|word| !stems.contains(&stem(word)))
+        .collect()
+}
+
+/// The words of content that `words` lose of `source`, and those that they gain, but for mended spellings.
+fn exchanged<'a>(source: &'a [String], words: &'a [String]) -> [Vec<&'a str>; 2] {
+    let (lost, gained) = (lacking(source, words), lacking(words, source));
+    let respells = |old: &String, new: &String| {
+        mends(std::slice::from_ref(new), old) || new.len() >= STEM && old.contains(new)
+    };
+    let is_lost = |old: &&&String| !gained.iter().any(|new| respells(old, new));
+    let is_gained = |new: &&&String| !lost.iter().any(|old| respells(old, new));
+    [
+        lost.iter()
+            .filter(is_lost)
+            .map(|old| old.as_str())
+            .collect(),
+        gained
+            .iter()
+            .filter(is_gained)
+            .map(|new| new.as_str())
+            .collect(),
+    ]
+}
+
+impl Precedents {
+    /// From pairs, each with its target style.
+    pub fn new<'a>(pairs: impl IntoIterator<Item = (StyleId, &'a [Vec<String>; 2])>) -> Self {
+        let mut keys = Vec::new();
+        for (to, [source, target]) in pairs {
+            let or_empty = |words: Vec<&'a str>| if words.is_empty() { vec![""] } else { words };
+            let [lost, gained] = exchanged(source, target).map(or_empty);
+            for old in lost {
+                keys.extend(gained.iter().map(|new| (key(to, old, new), Vec::new())));
+            }
+        }
+        Precedents(Table::new(0, keys))
+    }
+
+    /// The words that a rewrite of `source` loses or gains, and for which it has nothing that a pair had.
+    pub(super) fn missing<'a>(
+        &self,
+        source: &'a [String],
+        words: &'a [String],
+        to: StyleId,
+    ) -> Vec<&'a str> {
+        let [lost, gained] = exchanged(source, words);
+        let has = |old: &str, new: &str| self.0.get(key(to, old, new)).is_some();
+        let may_go = |old: &str| has(old, "") || gained.iter().any(|new| has(old, new));
+        let may_come = |new: &str| has("", new) || lost.iter().any(|old| has(old, new));
+        let going = lost.iter().filter(|old| !may_go(old));
+        let coming = gained.iter().filter(|new| !may_come(new));
+        going.chain(coming).copied().collect()
+    }
+
+    /// `words` without the changes to `source` that have such a word.
+    pub(super) fn followed(&self, source: &[String], words: &[String], to: StyleId) -> Vec<String> {
+        let missing = self.missing(source, words, to);
+        with_hunks(source, words, |hunk| {
+            let mut changed = source[hunk.source.clone()]
+                .iter()
+                .chain(&words[hunk.target.clone()]);
+            !changed.any(|word| missing.contains(&word.as_str()))
+        })
+    }
+
+    pub(super) fn write(&self, pack: &mut Writer) {
+        pack.bytes(PART.0, PART.1, self.0.to_bytes());
+    }
+
+    pub(super) fn read(pack: &Reader) -> Result<Option<Self>, Error> {
+        let read = |_| Table::from_bytes(pack.bytes(PART.0, PART.1)?, 0).map(Precedents);
+        pack.kind(PART.0).map(read).transpose()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::text::corpus_words;
+
+    #[test]
+    fn a_change_stays_only_if_a_pair_has_its_words_for_each_other() {
+        let pairs = [
+            ["prices shot up", "prices rose sharply"],
+            ["he ditched us", "he abandoned us"],
+            ["the kids slept", "the children slept"],
+            ["it works lol", "it works"],
+        ];
+        let pairs = pairs.map(|pair| pair.map(corpus_words));
+        let precedents = Precedents::new(pairs.iter().map(|pair| (1, pair)));
+        let followed = |source, rewrite, to| {
+            let words = precedents.followed(&corpus_words(source), &corpus_words(rewrite), to);
+            words.join(" ")
+        };
+        for (source, rewrite) in [
+            ("don't ditch the kids lol", "do not abandon the children"),
+            ("rents shot up", "rents rose"),
+            ("we recieved it", "we received it"),
+            ("it is givento us", "it is given to us"),
+        ] {
+            assert_eq!(followed(source, rewrite, 1), rewrite);
+        }
+        for (source, rewrite, expected) in [
+            (
+                "the kids all wore me out",
+                "the children all abandoned me",
+                "the children all wore me out",
+            ),
+            ("prices shot up", "prices fell sharply", "prices shot up"),
+            (
+                "it is the old house",
+                "it is the house",
+                "it is the old house",
+            ),
+            ("they led us on", "they led us on foot", "they led us on"),
+        ] {
+            assert_eq!(followed(source, rewrite, 1), expected);
+        }
+        assert_eq!(
+            followed("he ditched us", "he abandoned us", 0),
+            "he ditched us"
+        );
+    }
+}
