@@ -2,9 +2,15 @@
 
 use crate::text::{Hunk, align, is_punctuation, is_terminal, may_open_question, opens_subject};
 
-/// Whether it opens like "love that they", which leaves out its "I".
-fn is_remark(words: &[String]) -> bool {
-    matches!(words, [_, link, subject, ..] if matches!(link.as_str(), "that" | "how") && opens_subject(subject))
+/// Whether a "why" and its verb have given way to a verb and its object, as in "love the view", which leaves out its "I".
+fn is_remark(source: &[String], words: &[String]) -> bool {
+    let ([asks, helper, ..], [verb, object, ..]) = (source, words) else {
+        return false;
+    };
+    asks == "why"
+        && may_open_question(helper)
+        && !may_open_question(verb)
+        && (opens_subject(object) || object == "how")
 }
 
 /// `words` with a full stop, if they state what `source` asked.
@@ -12,7 +18,7 @@ pub(super) fn as_statement(source: &[String], words: &[String]) -> Option<Vec<St
     let end = words.iter().rposition(|word| !is_terminal(word))? + 1;
     let asks = source.first()?;
     let is_turned = may_open_question(asks)
-        && (opens_subject(&words[0]) || asks == "why" && is_remark(words))
+        && (opens_subject(&words[0]) || is_remark(source, words))
         && words[end..].iter().any(|mark| mark == "?");
     // What follows an outcry, as in "what the heck, you left?", was a question in this order of words already.
     let drops_outcry = |hunk: &Hunk| {
@@ -39,6 +45,7 @@ mod tests {
             ("Why is it so slow?", "It's so fast?"),
             ("Can't they answer?!", "They always answer?!"),
             ("Why do they charge so much?", "Love that they charge less?"),
+            ("Why can't we park here?", "Love the parking?"),
             ("Why is it so slow?", "Love how it flies?"),
             ("How is the soup cold???", "The soup is hot???"),
         ] {
@@ -53,6 +60,7 @@ mod tests {
             ("Why is it so slow?", "Why is it so fast?"),
             ("Do you know him?", "Knowest thou him?"),
             ("Does that mean he left?", "Meaneth that he left?"),
+            ("Why does the dog bark?", "Wherefore barketh the dog?"),
             ("Why that one?", "Wherefore that one?"),
             ("You call this good?", "You call this bad?"),
             ("What the heck, you left?", "You left?"),

@@ -3,11 +3,15 @@
 
 use crate::detect::{Key, keys};
 use crate::rank::Judge;
-use crate::text::{Hunk, is_function_word, is_punctuation, parts_clauses, with_hunks};
+use crate::text::{
+    Hunk, is_function_word, is_placeholder, is_punctuation, parts_clauses, with_hunks,
+};
 use crate::vocabulary::Vocabulary;
 
 /// A change that says this many words of content fewer has skipped them.
 const SKIPPED: usize = 4;
+/// A word that comes this often in a sentence makes the generator lose its place.
+const LISTED: usize = 4;
 /// The most letters that an ending adds or takes away.
 const ENDING: usize = 3;
 
@@ -59,10 +63,20 @@ fn with_one_e(new: &str, old: &str) -> Option<String> {
     (old.ends_with('e') && (1..ENDING).contains(&ending.len())).then(|| [old, ending].concat())
 }
 
-/// Respells the new words that a generator made by setting an ending's token after a whole word's, as "manageed".
+/// `new` with the "e" that `old` has after the same stem, where an "s" cannot follow that stem without one.
+fn with_lost_e(new: &str, old: &str) -> Option<String> {
+    let stem = new.strip_suffix('s')?;
+    let hisses = ["s", "x", "z", "ch", "sh"]
+        .iter()
+        .any(|end| stem.ends_with(end));
+    (hisses && old.strip_prefix(stem)?.starts_with('e')).then(|| [stem, "es"].concat())
+}
+
+/// Respells the new words that a generator made by setting an ending's token after a whole word's, as "manageed" or "messs".
 pub(super) fn join_endings(judge: &Judge, vocabulary: &Vocabulary, words: &mut [String]) {
     for word in words {
-        if let Some(joined) = judge.source.iter().find_map(|old| with_one_e(word, old))
+        let respelled = |old: &String| with_one_e(word, old).or_else(|| with_lost_e(word, old));
+        if let Some(joined) = judge.source.iter().find_map(respelled)
             && !is_known(judge, vocabulary, word)
         {
             *word = joined;
@@ -110,10 +124,23 @@ fn skips(judge: &Judge, hunk: &Hunk, words: &[String]) -> bool {
     lost.count() >= SKIPPED + added.filter(|word| !is_grammar(judge, word)).count()
 }
 
-/// `words` without the changes to the judge's sentence that are slips.
+/// The words that the sentence repeats as a list does.
+fn listed(source: &[String]) -> Vec<&String> {
+    let is_listed = |word: &&String| {
+        !(is_punctuation(word) || is_function_word(word) || is_placeholder(word))
+            && source.iter().filter(|other| other == word).count() >= LISTED
+    };
+    source.iter().filter(is_listed).collect()
+}
+
+/// `words` without the changes to the judge's sentence that are slips. In a list, only a change of a marker is trusted.
 pub fn without_slips(judge: &Judge, vocabulary: &Vocabulary, words: &[String]) -> Vec<String> {
+    let listed = listed(judge.source);
+    let is_due = |at: usize| judge.is_marked(at) && !listed.contains(&&judge.source[at]);
     with_hunks(judge.source, words, |hunk| {
-        !makes_up(judge, vocabulary, hunk, words) && !skips(judge, hunk, words)
+        !makes_up(judge, vocabulary, hunk, words)
+            && !skips(judge, hunk, words)
+            && (listed.is_empty() || hunk.source.clone().any(is_due))
     })
 }
 
@@ -245,6 +272,19 @@ mod tests {
             ("reenter", "re", None),
         ] {
             assert_eq!(with_one_e(new, old).as_deref(), joined, "{new}");
+        }
+    }
+
+    #[test]
+    fn an_s_after_a_hiss_gets_back_its_e() {
+        for (new, old, joined) in [
+            ("messs", "messes", Some("messes")),
+            ("pushs", "pusheth", Some("pushes")),
+            ("monarchs", "monarch", None),
+            ("walks", "walketh", None),
+            ("s", "every", None),
+        ] {
+            assert_eq!(with_lost_e(new, old).as_deref(), joined, "{new}");
         }
     }
 
