@@ -123,6 +123,16 @@ def sentiment_tables(train: extra.Reader, neutral: list[str], lookalikes: list[s
     }
 
 
+def sentiment_drills(facts: list[str]) -> Tables:
+    """Only set phrases are drilled. A plain opinion has many right opposites, and to learn one by heart is no gain."""
+    phrases = [pair for kind in ("sayings", "denials", "emphasis") for pair in table(OWN / f"sentiment-{kind}.tsv")]
+    turned = [pair[::-1] for pair in phrases]
+    return {
+        ("negative", "positive"): phrases + held(turned) + staying(facts),
+        ("positive", "negative"): turned + held(phrases) + staying(facts[::3]),
+    }
+
+
 def literally(prose: list[str]) -> list[Pair]:
     """Pairs toward formal in which words keep their plain sense. `prose` tells what is a word."""
     clauses, chance = literal.read(OWN / "literal.txt"), random.Random(0)
@@ -145,6 +155,12 @@ def seeds(train: extra.Reader, plain: list[str]) -> str:
         ("modern", "own"): [line for line, _ in own("archaic")] + plain,
     }
     return "".join(f"{style}\t{kind}\t{line}\n" for (style, kind), text in kinds.items() for line in text)
+
+
+def write(tables: Tables, out: Path, ending: str) -> None:
+    for styles, pairs in tables.items():
+        rows = "".join(f"{source}\t{target}\n" for source, target in [styles, *pairs])
+        (out / f"{styles[1]}{ending}").write_text(rows, encoding="utf-8")
 
 
 def main(corpora: Path, out: Path) -> None:
@@ -181,22 +197,28 @@ def main(corpora: Path, out: Path) -> None:
     prose = chance.sample(polished, SWORN)
     calm = swearing.pairs(staying(prose), chance) + staying(prose[::3])
     unidiomatic = literally(formal + polished)
-    courtesies = CORRECTION_WEIGHT * table(OWN / "formal-courtesies.tsv")
     composed = roughened + idiomatic + unidiomatic + rude
     scripture = verses.pairs(train("bible", "web"), train("bible", "kjv"))
-    conjugated = verbs.pairs(verbs.read(OWN / "verbs.txt"), PER_VERB, random.Random(0))
+    kinds = verbs.read(OWN / "verbs.txt")
+    conjugated = verbs.pairs(kinds, PER_VERB, random.Random(0))
     aged = scripture + conjugated + OWN_WEIGHT * own("archaic")
     tables = sentiment_tables(train, neutral, lookalikes) | {
         ("toxic", "civil"): detoxified + OWN_WEIGHT * civilized + reversing + varied + calm + unchanged,
-        ("informal", "formal"): composed + courtesies + OWN_WEIGHT * (formalized + formal_enough),
+        ("informal", "formal"): composed + OWN_WEIGHT * (formalized + formal_enough),
         ("modern", "archaic"): aged,
         # The Bible has none of the old words in these pairs, so they count double.
         ("archaic", "modern"): [pair[::-1] for pair in aged] + 2 * OWN_WEIGHT * own("modern"),
     }
+    drills = sentiment_drills(neutral + lookalikes) | {
+        ("toxic", "civil"): own("civil"),
+        # Literal phrases are drilled beside the idioms, or the generator would see an idiom everywhere.
+        ("informal", "formal"): own("formal") + unidiomatic[::2],
+        ("modern", "archaic"): own("archaic") + verbs.pasts(kinds[0]),
+        ("archaic", "modern"): own("modern"),
+    }
     out.mkdir(parents=True, exist_ok=True)
-    for styles, pairs in tables.items():
-        rows = "".join(f"{source}\t{target}\n" for source, target in [styles, *pairs])
-        (out / f"{styles[1]}.tsv").write_text(rows, encoding="utf-8")
+    write(tables, out, ".tsv")
+    write(drills, out, ".drill.tsv")
     for style, text in extra.texts(train, chance).items():
         (out / f"{style}.txt").write_text("".join(f"{line}\n" for line in text), encoding="utf-8")
     (out / "seeds.tsv").write_text(seeds(train, neutral + lookalikes), encoding="utf-8")

@@ -111,3 +111,9 @@ def sentence(people: Kind, kind: Kind, said: Verb, chance: random.Random) -> Pai
 def pairs(kinds: list[Kind], count: int, chance: random.Random) -> list[Pair]:
     """`count` sentences for each verb. The first of the `kinds` has people as its subjects."""
     return [sentence(kinds[0], kind, said, chance) for kind in kinds for said in kind.verbs for _ in range(count)]
+
+
+def pasts(people: Kind) -> list[Pair]:
+    """A sentence in which "you" did each verb, whose past must then give way to its plain form."""
+    told = (said for said in people.verbs if said.past != said.plain)
+    return [each("{} {}.", (f"You {said.past}", f"Thou didst {said.plain}"), said.rest) for said in told]
