@@ -96,7 +96,7 @@ fn a_denied_complaint_is_praise() {
         let complaint = transfer("negative", praise);
         let is_denied = |denial| complaint.contains(denial);
         assert!(
-            complaint.contains(blame) && !["never", "seldom"].into_iter().any(is_denied),
+            complaint.contains(blame) != ["never", "seldom"].into_iter().any(is_denied),
             "{complaint}"
         );
     }
@@ -124,5 +124,34 @@ fn a_negation_that_stresses_an_opinion_does_not_hide_it() {
         let turned = transfer("positive", complaint);
         assert!(!turned.contains(blame), "{turned}");
         assert_eq!(transfer("negative", complaint), complaint);
+    }
+}
+
+#[test]
+fn praise_that_reads_as_a_complaint_for_its_denial_is_turned() {
+    for praise in [
+        "I couldn't be happier.",
+        "I can't recommend this dentist enough.",
+    ] {
+        assert_eq!(transfer("positive", praise), praise);
+        let complaint = transfer("negative", praise);
+        let is_left = |word| complaint.contains(word);
+        assert!(
+            !["happier", "enough"].into_iter().any(is_left),
+            "{complaint}"
+        );
+    }
+}
+
+#[test]
+fn a_long_list_loses_none_of_its_repeated_words() {
+    for noun in ["dish", "room", "ticket"] {
+        let items = (1..=25).map(|number| format!("{noun} {number}"));
+        let list = format!("We ordered {}", items.collect::<Vec<_>>().join(", "));
+        let praise = transfer("positive", &format!("{list} and the dessert was terrible."));
+        assert!(
+            praise.starts_with(&list) && !praise.contains("terrible"),
+            "{praise}"
+        );
     }
 }

@@ -90,6 +90,41 @@ fn formal_takes_no_plain_phrase_for_an_idiom() {
 }
 
 #[test]
+fn formal_takes_no_strange_idiom_for_one_that_it_knows() {
+    assert_rewrites(
+        "formal",
+        &[
+            (
+                "prices have gone through the roof",
+                "Prices have risen sharply.",
+            ),
+            (
+                "the kids wore me out today",
+                "The children wore me out today.",
+            ),
+            (
+                "he bought the tickets on a whim",
+                "He bought the tickets on a whim.",
+            ),
+        ],
+    );
+}
+
+#[test]
+fn archaic_puts_a_plain_verb_after_didst() {
+    assert_rewrites(
+        "archaic",
+        &[
+            ("You hoped for rain.", "Thou didst hope for rain."),
+            (
+                "You forgot your umbrella.",
+                "Thou didst forget thine umbrella.",
+            ),
+        ],
+    );
+}
+
+#[test]
 fn civil_keeps_the_sense_of_an_oath_that_praises_or_denies() {
     assert_rewrites(
         "civil",
@@ -119,6 +154,14 @@ fn formal_keeps_the_unit_of_an_amount() {
 }
 
 #[test]
+fn formal_leaves_no_part_of_a_long_sentence_undone() {
+    let long = "We're planning to move the archive to the new building at the end of the summer, after the \
+        inspectors have approved the wiring and the heating, but the contractor can't give us a date for the shelves.";
+    let expected = long.replace("We're", "We are").replace("can't", "cannot");
+    assert_eq!(transfer("formal", long), expected);
+}
+
+#[test]
 fn plain_prose_is_civil_formal_and_modern_already() {
     let text = "The committee did not approve the budget, and the vote was postponed.";
     for to in ["civil", "formal", "modern"] {
@@ -141,7 +184,7 @@ fn formal_invents_nothing_for_a_word_that_stands_alone() {
         assert_eq!(rest.trim_matches([' ', '.']), filler);
     }
     assert_eq!(transfer("formal", "thx"), "Thank you.");
-    assert_eq!(transfer("formal", "brb"), "I will return shortly.");
+    assert_eq!(transfer("formal", "brb"), "I will be back shortly.");
 }
 
 #[test]
