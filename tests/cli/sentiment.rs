@@ -86,8 +86,10 @@ fn a_question_that_becomes_a_statement_loses_its_mark() {
 
 #[test]
 fn a_denied_complaint_is_praise() {
+    let praise = "I have never had a bad pizza from them.";
+    assert_eq!(transfer("positive", praise), praise);
+    assert_eq!(transfer("negative", praise), praise.replace("bad", "good"));
     for (praise, blame) in [
-        ("I have never had a bad pizza from them.", " bad "),
         ("The bus is seldom late.", " late"),
         ("She is never impatient with the children.", " impatient "),
         ("The lessons are never dull.", " dull"),
@@ -96,7 +98,7 @@ fn a_denied_complaint_is_praise() {
         let complaint = transfer("negative", praise);
         let is_denied = |denial| complaint.contains(denial);
         assert!(
-            complaint.contains(blame) != ["never", "seldom"].into_iter().any(is_denied),
+            complaint.contains(blame) && !["never", "seldom"].into_iter().any(is_denied),
             "{complaint}"
         );
     }

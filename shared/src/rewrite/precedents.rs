@@ -5,7 +5,7 @@ use super::slips::mends;
 use crate::Error;
 use crate::detect::{Key, StyleId, Table};
 use crate::pack::{Reader, Writer};
-use crate::text::{is_function_word, is_placeholder, is_punctuation, with_hunks};
+use crate::text::{has_content, is_placeholder, with_hunks};
 
 const PART: (&str, &str) = ("precedents", "stem-pairs");
 /// Words count as one if they share this many letters at their start.
@@ -28,13 +28,10 @@ fn key(to: StyleId, lost: &str, gained: &str) -> Key {
 
 /// The words of content that are in `words` and not in `others`.
 fn lacking<'a>(words: &'a [String], others: &[String]) -> Vec<&'a String> {
-    let is_content =
-        |word: &&String| !(is_punctuation(word) || is_function_word(word) || is_placeholder(word));
     let stems: Vec<String> = others.iter().map(|word| stem(word)).collect();
-    let content = words.iter().filter(is_content);
-    content
-        .filter(|word| !stems.contains(&stem(word)))
-        .collect()
+    let is_lacking =
+        |word: &&String| has_content(word) && !is_placeholder(word) && !stems.contains(&stem(word));
+    words.iter().filter(is_lacking).collect()
 }
 
 /// The words of content that `words` lose of `source`, and those that they gain, but for mended spellings.

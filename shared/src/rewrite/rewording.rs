@@ -4,13 +4,13 @@
 use super::slips::{is_attested, mends};
 use crate::detect::keys;
 use crate::rank::Judge;
-use crate::text::{Hunk, align, is_function_word, is_punctuation, with_hunks};
+use crate::text::{Hunk, align, has_content, with_hunks};
 
 /// Whether the hunk loses a word of content, which `words` have neither elsewhere nor in another spelling.
 fn rewords(source: &[String], hunk: &Hunk, words: &[String]) -> bool {
     source[hunk.source.clone()].iter().any(|old| {
         let is_said = words.contains(old) || mends(&words[hunk.target.clone()], old);
-        !is_punctuation(old) && !is_function_word(old) && !is_said
+        has_content(old) && !is_said
     })
 }
 

@@ -3,9 +3,7 @@
 
 use crate::detect::{Key, keys};
 use crate::rank::Judge;
-use crate::text::{
-    Hunk, is_function_word, is_placeholder, is_punctuation, parts_clauses, with_hunks,
-};
+use crate::text::{Hunk, has_content, is_placeholder, is_punctuation, parts_clauses, with_hunks};
 use crate::vocabulary::Vocabulary;
 
 /// A change that says this many words of content fewer has skipped them.
@@ -127,7 +125,8 @@ fn skips(judge: &Judge, hunk: &Hunk, words: &[String]) -> bool {
 /// The words that the sentence repeats as a list does.
 fn listed(source: &[String]) -> Vec<&String> {
     let is_listed = |word: &&String| {
-        !(is_punctuation(word) || is_function_word(word) || is_placeholder(word))
+        has_content(word)
+            && !is_placeholder(word)
             && source.iter().filter(|other| other == word).count() >= LISTED
     };
     source.iter().filter(is_listed).collect()
@@ -187,13 +186,12 @@ pub(super) fn is_invented(judge: &Judge, words: &[String], log_prob: f32) -> boo
 
 /// How often a word of content, or a phrase with one, is joined to itself, as in "nice and nice".
 pub(super) fn echoes(words: &[String]) -> usize {
-    let has_content = |word: &String| !is_punctuation(word) && !is_function_word(word);
     let of_length = |length: usize| {
         let is_echo = |run: &&[String]| {
             let phrase = &run[..length];
             *phrase == run[length + 1..]
                 && parts_clauses(&run[length])
-                && phrase.iter().any(has_content)
+                && phrase.iter().any(|word| has_content(word))
         };
         words.windows(2 * length + 1).filter(is_echo).count()
     };

@@ -62,6 +62,11 @@ pub fn is_punctuation(word: &str) -> bool {
     !word.is_empty() && !word.chars().any(char::is_alphanumeric)
 }
 
+/// Whether a normalized word is neither punctuation nor a function word. A placeholder has content.
+pub(crate) fn has_content(word: &str) -> bool {
+    !is_punctuation(word) && !is_function_word(word)
+}
+
 /// Whether a normalized word stands between clauses.
 pub fn parts_clauses(word: &str) -> bool {
     is_punctuation(word) || is_conjunction(word)

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use restyle_core::Pack;
 use restyle_core::pack::Reader;
-use restyle_core::rewrite::{Guide, Parts};
+use restyle_core::rewrite::{Family, Guide, Parts};
 use restyle_core::text::corpus_words;
 
 use super::teacher;
@@ -15,6 +15,14 @@ fn directions(pack: &Pack) -> Vec<String> {
     let ways = pack.card().directions.iter();
     ways.map(|way| format!("{}:{}:{}", way.from, way.to, way.pairs > 0))
         .collect()
+}
+
+fn first_family(pack: &[u8]) -> Family {
+    let Guide::Ranked(mut families) = Parts::read(&Reader::open(pack).unwrap()).unwrap().guide
+    else {
+        panic!("refine ranks");
+    };
+    families.remove(0)
 }
 
 /// A sentence of the toy task, said with care: with a capital, and without its time.
@@ -83,11 +91,9 @@ fn a_pack_keeps_its_weights_for_clauses_and_length_where_earlier_releases_pass_o
         names.map(String::as_str).collect::<BTreeSet<_>>()
             == ["accept", "costs", "gains", "gate", "restraint"].into()
     );
-    let Guide::Ranked(families) = Parts::read(&reader).unwrap().guide else {
-        panic!("refine ranks");
-    };
-    assert_eq!(families[0].weights.clauses, 1.5);
-    assert_eq!(families[0].weights.length, 0.25);
+    let weights = first_family(&bytes).weights;
+    assert_eq!(weights.clauses, 1.5);
+    assert_eq!(weights.length, 0.25);
 }
 
 #[test]
@@ -99,11 +105,7 @@ fn a_pack_holds_precedents_only_where_rewording_costs() {
         let flags = format!("{} --config own.toml --out run{rewording}", teacher::PAIRS);
         train(&scratch, &flags).finish().success();
         let bytes = read(&scratch, &format!("run{rewording}/model.restyle"));
-        let parts = Parts::read(&Reader::open(&bytes).unwrap()).unwrap();
-        let Guide::Ranked(families) = parts.guide else {
-            panic!("refine ranks");
-        };
-        assert_eq!(families[0].precedents.is_some(), has_precedents);
+        assert_eq!(first_family(&bytes).precedents.is_some(), has_precedents);
     }
 }
 
