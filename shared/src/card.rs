@@ -28,6 +28,9 @@ pub struct Card {
     pub notices: Vec<String>,
     /// Training sentences by style.
     pub sentences: BTreeMap<String, usize>,
+    /// How many phrases have a set replacement, by the style that they are rewritten toward.
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    pub phrases: BTreeMap<String, usize>,
     /// The training settings, as TOML.
     pub config: String,
     /// Figures on held-out sentences, by name, from 0 to 100.

@@ -9,6 +9,7 @@ mod corpora;
 mod detect;
 mod eval;
 mod exchange;
+mod phrases;
 mod sentiment;
 mod site;
 mod survey;

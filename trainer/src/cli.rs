@@ -35,6 +35,8 @@ enum Command {
     Export(commands::export::Args),
     /// Make a pack from a run or an exported folder
     Pack(commands::pack::Args),
+    /// Copy a pack, with phrases that it always replaces
+    Phrases(commands::phrases::Args),
     /// Print a completion script for a shell
     Completions(commands::completions::Args),
 }
@@ -51,6 +53,7 @@ impl Command {
             Self::Serve(args) => commands::serve::run(args),
             Self::Export(args) => commands::export::run(args),
             Self::Pack(args) => commands::pack::run(args),
+            Self::Phrases(args) => commands::phrases::run(args),
             Self::Completions(args) => commands::completions::run(args),
         }
     }

@@ -100,11 +100,22 @@ impl Unpacked {
     }
 }
 
-fn read_pack(path: &Path) -> Result<Vec<u8>> {
+pub fn read_pack(path: &Path) -> Result<Vec<u8>> {
     let (length, limit) = (fs::metadata(path)?.len(), MAX_PACK_BYTES);
     ensure!(length <= limit as u64, Error::TooLarge { limit });
     ensure!(path.is_file(), "it is not a file");
     Ok(fs::read(path)?)
+}
+
+/// Writes the pack that `make` gives to `out`, the value of `--out`, and says so.
+pub fn create_pack(out: &Path, make: impl FnOnce() -> Result<Vec<u8>>) -> Result<()> {
+    let shown = out.display();
+    create_whole(out, "--out", |file| {
+        fs::write(file, make()?).with_context(|| format!("cannot write {shown}"))
+    })?;
+    let megabytes = fs::metadata(out)?.len() as f64 / 1e6;
+    eprintln!("wrote {shown} ({megabytes:.1} MB)");
+    Ok(())
 }
 
 /// Has `write` make a file or folder out of sight, and moves it to `out` once it is whole.

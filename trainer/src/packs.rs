@@ -43,8 +43,13 @@ pub fn shipped() -> Result<impl Iterator<Item = Result<Pack>>> {
         .map(|bytes| Ok(Pack::from_bytes(bytes)?)))
 }
 
-/// The first pack in this binary that can write `style`. Of the others, only the cards are read.
+/// The first pack in this binary that can write `style`.
 pub fn shipped_with(style: &str) -> Result<Pack> {
+    Ok(Pack::from_bytes(shipped_bytes_with(style)?)?)
+}
+
+/// That pack's bytes. Only cards are read to find it.
+pub fn shipped_bytes_with(style: &str) -> Result<&'static [u8]> {
     let mut known = Vec::new();
     for bytes in shipped_bytes()? {
         let card: Card =
@@ -53,7 +58,7 @@ pub fn shipped_with(style: &str) -> Result<Pack> {
             .targets()
             .any(|target| target.to_lowercase() == style.to_lowercase())
         {
-            return Ok(Pack::from_bytes(bytes)?);
+            return Ok(bytes);
         }
         known.extend(card.targets().cloned());
     }

@@ -16,6 +16,8 @@ export interface Card {
   notices?: string[];
   /** Training sentences by style. */
   sentences: Record<string, number>;
+  /** How many phrases have a set replacement, by the style that they are rewritten toward, if there are any. */
+  phrases?: Record<string, number>;
   /** The training settings, as TOML. */
   config: string;
   /** Figures on held-out sentences, from 0 to 100. */

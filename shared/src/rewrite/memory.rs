@@ -1,5 +1,6 @@
 //! Remembers the generator's work on recent sentences.
 
+use std::hash::Hash;
 use std::sync::{Mutex, PoisonError};
 
 use rustc_hash::FxHashMap;
@@ -8,13 +9,13 @@ use rustc_hash::FxHashMap;
 const REMEMBERED: usize = 2048;
 
 #[derive(Debug, Default)]
-pub(super) struct Memory<T>(Mutex<FxHashMap<Vec<String>, T>>);
+pub(super) struct Memory<S, T>(Mutex<FxHashMap<S, T>>);
 
-impl<T: Clone> Memory<T> {
+impl<S: Clone + Eq + Hash, T: Clone> Memory<S, T> {
     /// Other threads are not held up while `work` runs.
-    pub fn recall(&self, words: &[String], work: impl FnOnce() -> T) -> T {
+    pub fn recall(&self, sentence: &S, work: impl FnOnce() -> T) -> T {
         let seen = || self.0.lock().unwrap_or_else(PoisonError::into_inner);
-        if let Some(known) = seen().get(words) {
+        if let Some(known) = seen().get(sentence) {
             return known.clone();
         }
         let result = work();
@@ -22,7 +23,7 @@ impl<T: Clone> Memory<T> {
         if seen.len() >= REMEMBERED {
             seen.clear();
         }
-        seen.insert(words.to_vec(), result.clone());
+        seen.insert(sentence.clone(), result.clone());
         result
     }
 }

@@ -2,6 +2,7 @@
 
 mod censored;
 mod detection;
+mod draft;
 mod family;
 mod guide;
 pub mod masks;
@@ -9,6 +10,7 @@ mod memory;
 mod negation;
 mod pack;
 mod paired;
+mod phrases;
 mod precedents;
 mod proposer;
 mod questions;
@@ -20,10 +22,12 @@ mod swaps;
 mod unranked;
 
 pub use detection::{Detection, Evidence};
+pub use draft::Draft;
 pub use family::{Family, Route};
 pub use guide::Guide;
 pub use pack::{MAX_STYLES, Pack, Parts};
 pub use paired::confined;
+pub use phrases::{ANCHORS, MOST_PHRASE_WORDS, MOST_PHRASES, PhraseRows, Phrasebook};
 pub use precedents::Precedents;
 pub use proposer::{Proposer, Ranked};
 pub use rewriter::Rewriter;

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::{Guide, Proposer, Rewriter};
+use super::{Guide, Phrasebook, Proposer, Rewriter};
 use crate::detect::{Key, StyleId};
 use crate::generator::Generator;
 use crate::pack::{Reader, Writer};
@@ -23,6 +23,7 @@ pub struct Parts {
     /// By style.
     pub conventions: Vec<Conventions>,
     pub dictionary: Dictionary,
+    pub phrases: Phrasebook,
     pub guide: Guide,
 }
 
@@ -32,6 +33,7 @@ impl Parts {
         pack.json("vocabulary", "unigram", &self.pieces);
         pack.json("conventions", "by-style", &self.conventions);
         self.dictionary.write(pack);
+        self.phrases.write(pack);
         self.guide.write(pack);
     }
 
@@ -51,6 +53,7 @@ impl Parts {
             pieces,
             conventions,
             dictionary: Dictionary::read(pack)?,
+            phrases: Phrasebook::read(pack, styles)?,
             guide,
         })
     }
@@ -60,6 +63,7 @@ pub(super) struct Contents {
     pub card: Card,
     pub conventions: Vec<Conventions>,
     pub dictionary: Dictionary,
+    pub phrases: Phrasebook,
     pub guide: Guide,
     pub vocabulary: Vocabulary,
     pub generators: Vec<Box<dyn Generator>>,
@@ -107,10 +111,14 @@ impl Pack {
         let Parts {
             card,
             pieces,
-            conventions,
+            mut conventions,
             dictionary,
+            phrases,
             guide,
         } = parts;
+        for (to, replacement) in phrases.capitalised() {
+            conventions[to].adopt_spellings(replacement);
+        }
         let vocabulary = Vocabulary::new(pieces.pieces, &card.styles)?;
         let (tokens, generators): (Vec<_>, Vec<_>) = generators.into_iter().unzip();
         if tokens.iter().any(|&tokens| tokens < vocabulary.size()) {
@@ -122,6 +130,7 @@ impl Pack {
             card,
             conventions,
             dictionary,
+            phrases,
             guide,
             vocabulary,
             generators,
@@ -188,7 +197,9 @@ impl Lexicon for Knowledge<'_> {
     }
 
     fn is_common(&self, word: &str) -> bool {
+        let opens_phrase = |to| self.pack.phrases.opens_with(word, to);
         self.pack.guide.count(Key::word(word), self.to) >= COMMON
+            || self.to.is_some_and(opens_phrase)
     }
 
     fn is_ordinary(&self, word: &str) -> bool {

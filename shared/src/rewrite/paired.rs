@@ -7,11 +7,11 @@ use super::rewording::{guesses, more_literal};
 use super::slips::{
     echoes, is_content, is_invented, join_endings, mend_perfect, without_guesses, without_slips,
 };
-use super::{Family, Precedents, Proposer, Ranked, swap_candidates};
+use super::{Draft, Family, Precedents, Proposer, Ranked, swap_candidates};
 use crate::detect::ramp;
 use crate::generator::{Hypothesis, Reading, limit};
 use crate::rank::{Judge, PairedWeights, WHOLE};
-use crate::text::{Hunk, align, is_placeholder, is_punctuation, is_terminal, with_hunks};
+use crate::text::{Hunk, align, is_fixed, is_punctuation, is_terminal, with_hunks};
 
 /// A first answer with this log-probability ends the search, if it leaves nothing to change.
 const SURE: f32 = -1.5;
@@ -29,7 +29,7 @@ const OVERRULING: (f32, f32) = (2.0, 3.0);
 const SET_PHRASE: f32 = 5.0;
 
 /// Whether the place before the word at `index` lies within quotation marks. A lone mark opens a quotation, unless it ends the sentence.
-fn is_quoted(source: &[String], index: usize) -> bool {
+pub(super) fn is_quoted(source: &[String], index: usize) -> bool {
     let marks = |words: &[String]| words.iter().filter(|word| *word == "\"").count();
     let (before, all) = (marks(&source[..index]), marks(source));
     let began_earlier = all % 2 == 1 && source.last().is_some_and(|last| last == "\"");
@@ -56,13 +56,11 @@ pub fn confined(source: &[String], words: &[String], tidies: bool) -> Vec<String
                 .iter()
                 .chain(&words[hunk.target.clone()])
         };
-        let is_fixed =
-            |word: &String| is_placeholder(word) || matches!(word.as_str(), "\"" | "'" | "(" | ")");
         let is_spared = match tidies {
             true => is_quoted(source, hunk.source.start),
             false => changed().all(|word| is_punctuation(word)),
         };
-        !changed().any(is_fixed) && !is_spared
+        !changed().any(|word| is_fixed(word)) && !is_spared
     })
 }
 
@@ -91,6 +89,7 @@ struct Search<'a> {
     judge: &'a Judge<'a>,
     weights: &'a PairedWeights,
     precedents: Option<&'a Precedents>,
+    draft: &'a Draft,
     tidies: bool,
     need: f32,
     /// The source's, where clauses count.
@@ -111,7 +110,7 @@ impl Search<'_> {
             join_endings(self.judge, vocabulary, &mut words);
             mend_perfect(self.judge.source, &mut words);
             let kept = confined(self.judge.source, &words, self.tidies);
-            let mut kept = without_slips(self.judge, vocabulary, &kept);
+            let mut kept = without_slips(self.judge, vocabulary, &self.draft.upheld(&kept));
             if self.tidies {
                 kept = without_guesses(self.judge, &kept);
             }
@@ -151,7 +150,8 @@ impl Search<'_> {
     fn swapped(&self, judge: &Judge) -> Vec<(Vec<String>, f32)> {
         let swaps = swap_candidates(judge).into_iter();
         let kept = swaps.map(|swap| confined(judge.source, &swap.words, self.tidies));
-        kept.map(|words| (words, f32::NEG_INFINITY)).collect()
+        kept.map(|words| (self.draft.upheld(&words), f32::NEG_INFINITY))
+            .collect()
     }
 
     /// How far the critics count, given the log-probability of a plain copy.
@@ -225,7 +225,14 @@ impl Search<'_> {
 
 impl Proposer<'_> {
     /// Candidates, best first. The beam and the swaps are tried only if the first answer leaves something to wish for.
-    pub fn follow(&self, judge: &Judge, family: &Family, tidies: bool) -> Vec<Ranked> {
+    /// `draft` is the judge's sentence, or empty if nothing in that is settled.
+    pub fn follow(
+        &self,
+        judge: &Judge,
+        draft: &Draft,
+        family: &Family,
+        tidies: bool,
+    ) -> Vec<Ranked> {
         let weights = &family.weights;
         let source = self.vocabulary.source(judge.source, judge.to);
         let minds_clauses = weights.minds_clauses();
@@ -235,6 +242,7 @@ impl Proposer<'_> {
             judge,
             weights,
             precedents: family.precedents.as_ref(),
+            draft,
             tidies,
             need: judge.need(),
             wholeness: minds_clauses.then(|| judge.critics.wholeness(judge.source, judge.to)),
@@ -247,7 +255,8 @@ impl Proposer<'_> {
             ranked: Vec::new(),
         };
         let first = search.reading.greedy(&source[1..], limit(source.len()));
-        let is_guess = |words: Vec<String>| search.lacks_precedent(&words);
+        let is_guess =
+            |words: Vec<String>| search.lacks_precedent(&words) || draft.upheld(&words) != words;
         let is_sure =
             first.log_prob > SURE && !self.vocabulary.words(&first.tokens).is_some_and(is_guess);
         search.add(search.answers(&[first]));

@@ -5,11 +5,13 @@ use super::slips::mends;
 use crate::Error;
 use crate::detect::{Key, StyleId, Table};
 use crate::pack::{Reader, Writer};
-use crate::text::{has_content, is_placeholder, with_hunks};
+use crate::text::{has_content, is_denial, is_negation, is_particle, is_placeholder, with_hunks};
 
 const PART: (&str, &str) = ("precedents", "stem-pairs");
 /// Words count as one if they share this many letters at their start.
 const STEM: usize = 4;
+/// How many words before its particle a verb may stand.
+const VERB_REACH: usize = 3;
 
 /// A table without rows, whose keys each have a target style, a stem that a pair loses, and one that it gains.
 /// The empty stem stands in where a pair only loses or only gains.
@@ -55,6 +57,15 @@ fn exchanged<'a>(source: &'a [String], words: &'a [String]) -> [Vec<&'a str>; 2]
     ]
 }
 
+/// Whether `lost` is a particle whose verb `words` keep. The verb alone says something else: "please sign me".
+fn parts_from_verb(lost: &str, source: &[String], words: &[String]) -> bool {
+    let is_stranded = |place: usize| {
+        let before = &source[place.saturating_sub(VERB_REACH)..place];
+        source[place] == lost && lacking(before, words).is_empty()
+    };
+    is_particle(lost) && (0..source.len()).any(is_stranded)
+}
+
 impl Precedents {
     /// From pairs, each with its target style.
     pub fn new<'a>(pairs: impl IntoIterator<Item = (StyleId, &'a [Vec<String>; 2])>) -> Self {
@@ -78,11 +89,19 @@ impl Precedents {
     ) -> Vec<&'a str> {
         let [lost, gained] = exchanged(source, words);
         let has = |old: &str, new: &str| self.0.get(key(to, old, new)).is_some();
-        let may_go = |old: &str| has(old, "") || gained.iter().any(|new| has(old, new));
+        let may_go = |old: &str| {
+            has(old, "") && !parts_from_verb(old, source, words)
+                || gained.iter().any(|new| has(old, new))
+        };
         let may_come = |new: &str| has("", new) || lost.iter().any(|old| has(old, new));
         let going = lost.iter().filter(|old| !may_go(old));
         let coming = gained.iter().filter(|new| !may_come(new));
-        going.chain(coming).copied().collect()
+        // "Not" is grammar, but to add one where nothing else could have said it reverses the sentence.
+        let may_deny =
+            source.iter().any(|word| is_denial(word)) || !lacking(source, words).is_empty();
+        let denying = words.iter().filter(|word| !may_deny && is_negation(word));
+        let missing = going.chain(coming).copied();
+        missing.chain(denying.map(String::as_str)).collect()
     }
 
     /// `words` without the changes to `source` that have such a word.
@@ -118,6 +137,8 @@ mod tests {
             ["he ditched us", "he abandoned us"],
             ["the kids slept", "the children slept"],
             ["it works lol", "it works"],
+            ["we met up", "we met"],
+            ["i dont mind", "i do not mind"],
         ];
         let pairs = pairs.map(|pair| pair.map(corpus_words));
         let precedents = Precedents::new(pairs.iter().map(|pair| (1, pair)));
@@ -128,6 +149,7 @@ mod tests {
         for (source, rewrite) in [
             ("don't ditch the kids lol", "do not abandon the children"),
             ("rents shot up", "rents rose"),
+            ("we dont know", "we do not know"),
             ("we recieved it", "we received it"),
             ("it is givento us", "it is given to us"),
         ] {
@@ -146,6 +168,8 @@ mod tests {
                 "it is the old house",
             ),
             ("they led us on", "they led us on foot", "they led us on"),
+            ("they sign me up", "they sign me", "they sign me up"),
+            ("care to come", "i do not care to come", "care to come"),
         ] {
             assert_eq!(followed(source, rewrite, 1), expected);
         }

@@ -8,8 +8,7 @@ use super::memory::Memory;
 use super::pack::Knowledge;
 use super::paired::margin;
 use super::questions::as_statement;
-use super::spelling::respelled;
-use super::{Family, Guide, Pack, Proposer, Ranked, Route, Unranked};
+use super::{Draft, Family, Guide, Pack, Proposer, Ranked, Route, Unranked};
 use crate::detect::{StyleId, keys, probabilities, rival};
 use crate::rank::Judge;
 use crate::text::{self, Dictionary, MAX_WORDS, Sentence};
@@ -40,8 +39,8 @@ pub struct Rewriter {
     pack: Pack,
     to: StyleId,
     strength: f32,
-    candidates: Memory<Arc<[Ranked]>>,
-    answers: Memory<Option<Vec<String>>>,
+    candidates: Memory<Draft, Arc<[Ranked]>>,
+    answers: Memory<Vec<String>, Option<Vec<String>>>,
 }
 
 impl Rewriter {
@@ -231,15 +230,21 @@ impl Rewriter {
         best.map(|(_, chosen)| chosen)
     }
 
-    fn candidates(&self, family: &Family, judge: &Judge, route: Route) -> Arc<[Ranked]> {
-        self.candidates.recall(judge.source, || {
+    fn candidates(
+        &self,
+        family: &Family,
+        judge: &Judge,
+        draft: &Draft,
+        route: Route,
+    ) -> Arc<[Ranked]> {
+        self.candidates.recall(draft, || {
             let proposer = Proposer {
                 vocabulary: &self.pack.0.vocabulary.of_styles(&family.styles),
                 critics: &family.critics,
                 generator: self.pack.0.generators[0].as_ref(),
             };
             match route.paired {
-                true => proposer.follow(judge, family, route.tidies).into(),
+                true => proposer.follow(judge, draft, family, route.tidies).into(),
                 false => proposer.propose(judge).into(),
             }
         })
@@ -267,29 +272,32 @@ impl Rewriter {
         };
 
         let (boldness, gate) = (self.boldness(), self.gate(family.critics.weights.gate));
-        let (own, empty) = (&self.pack.0.dictionary, &Dictionary::default());
-        let respelled = route.tidies.then(|| respelled(&judge, own)).flatten();
-        let dictionary = if respelled.is_some() { own } else { empty };
-        let tidies = route.tidies.then_some(dictionary);
-        let judge = match &respelled {
-            Some(words) if words != judge.source => Judge::new(judge.critics, words, judge.to),
-            _ => judge,
+        if judge.need() >= gate {
+            result.markers = self.markers(family, &judge, sentence, gate);
+            result.outcome = Outcome::NoGoodCandidate;
+        }
+
+        let (draft, tidies) = Draft::new(&self.pack.0, &judge, self.to, route);
+        let is_mended = draft.words != judge.source;
+        let judge = match is_mended {
+            true => Judge::new(judge.critics, &draft.words, judge.to),
+            false => judge,
         };
         let edits =
             |words: &[String]| self.edits(text, sentence, &uncensored.censor(words), tidies);
-        let tidied = tidies.and_then(|_| edits(judge.source));
+        let tidied = (route.tidies || is_mended)
+            .then(|| edits(judge.source))
+            .flatten();
         // A sentence whose capitals, marks or spelling need mending is not in style, however its words read.
-        let is_untidy = tidied.is_some() || is_begun && route.tidies;
+        let is_untidy = route.tidies && (tidied.is_some() || is_begun);
         let is_suspect = route.paired
             && !is_label(judge.source)
             && (judge.log_odds() < family.weights.gate + boldness * PAIRED_SPAN.1
                 || margin(&judge, &family.weights).is_some());
-        if judge.need() >= gate {
-            result.markers = self.markers(family, &judge, sentence, gate);
-            result.outcome = Outcome::NoGoodCandidate;
-        } else if !is_suspect && !is_untidy {
-            return;
-        }
+        let candidates = match judge.need() >= gate || is_suspect || is_untidy {
+            true => self.candidates(family, &judge, &draft, route),
+            false => Arc::default(),
+        };
 
         let mut floor = match route.paired {
             true => family.weights.accept - boldness * PAIRED_SPAN.0,
@@ -298,18 +306,22 @@ impl Rewriter {
         if is_untidy {
             floor -= family.weights.held_back(&judge);
         }
-        for Ranked { candidate, .. } in self.candidates(family, &judge, route).iter() {
+        for Ranked { candidate, .. } in candidates.iter() {
             if candidate.score < floor || result.alternatives.len() == MOST_ALTERNATIVES {
                 break;
             }
+            let words = draft.upheld(&candidate.words);
             let statement = (route.paired && !route.tidies)
-                .then(|| as_statement(judge.source, &candidate.words))
+                .then(|| as_statement(judge.source, &words))
                 .flatten();
-            let edits = edits(statement.as_ref().unwrap_or(&candidate.words));
-            let Some(edits) = edits.filter(|edits| *edits != result.edits) else {
+            let is_new = |edits: &Vec<Edit>| {
+                let mut others = result.alternatives.iter();
+                *edits != result.edits && others.all(|other| other.edits != *edits)
+            };
+            let Some(edits) = edits(statement.as_ref().unwrap_or(&words)).filter(is_new) else {
                 continue;
             };
-            let after = reads_as(&candidate.words);
+            let after = reads_as(&words);
             if result.outcome == Outcome::Rewritten {
                 result.alternatives.push(Alternative { edits, after });
             } else {
@@ -319,6 +331,7 @@ impl Rewriter {
         }
         if let Some(edits) = tidied.filter(|_| result.edits.is_empty()) {
             (result.outcome, result.edits) = (Outcome::Rewritten, edits);
+            result.after = reads_as(judge.source);
         }
     }
 }

@@ -1,6 +1,7 @@
 //! Mends a sentence's spelling before the generator reads it, since a small one garbles a word that it has never seen.
 
-use super::confined;
+use super::Draft;
+use super::paired::is_quoted;
 use crate::detect::Key;
 use crate::rank::Judge;
 use crate::text::{Dictionary, is_placeholder, is_punctuation, meant};
@@ -10,13 +11,13 @@ const SETTLED: u32 = 2;
 /// With more than one unreadable word, and more than one in this many, a sentence is in another language or in jargon.
 const FOREIGN: usize = 4;
 
-/// The judge's sentence with each misspelling mended, outside quotations. Markers are left to the generator.
-/// `None` if the dictionary is not of the sentence's language.
-pub(super) fn respelled(judge: &Judge, dictionary: &Dictionary) -> Option<Vec<String>> {
+/// Mends each misspelling in the draft, outside quotations. Markers are left to the generator.
+/// If the dictionary is not of the sentence's language, it mends none and returns `false`.
+pub(super) fn respell(draft: &mut Draft, judge: &Judge, dictionary: &Dictionary) -> bool {
     if dictionary.is_empty() {
-        return None;
+        return false;
     }
-    let mut words = judge.source.to_vec();
+    let mut words = draft.words.clone();
     let critics = judge.critics;
     let uses = |word: &str| critics.lexicon.count_in(Key::word(word), judge.to);
     let is_known = |word: &str| {
@@ -28,12 +29,19 @@ pub(super) fn respelled(judge: &Judge, dictionary: &Dictionary) -> Option<Vec<St
             || critics.markers.carries(Key::word(word), judge.from) > 0.0
     };
     let mut unreadable = 0;
-    for word in words.iter_mut().filter(|word| !is_known(word)) {
+    for (place, word) in words.iter_mut().enumerate() {
+        if draft.settled[place] || is_known(word) {
+            continue;
+        }
         match meant(word, dictionary, uses) {
+            Some(_) if is_quoted(&draft.words, place) => {}
             Some(meant) => *word = meant,
             None => unreadable += 1,
         }
     }
     let is_foreign = unreadable > 1 && unreadable * FOREIGN > words.len();
-    (!is_foreign).then(|| confined(judge.source, &words, true))
+    if !is_foreign {
+        draft.words = words;
+    }
+    !is_foreign
 }

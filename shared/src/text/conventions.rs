@@ -73,6 +73,13 @@ impl Conventions {
         }
     }
 
+    /// Makes each word of `prose` that has capitals the style's way to write it.
+    pub(crate) fn adopt_spellings(&mut self, prose: &str) {
+        let capitalised = prose.split(' ').filter(|w| w.contains(char::is_uppercase));
+        self.spellings
+            .extend(capitalised.map(|written| (normalize(written), written.to_owned())));
+    }
+
     /// Whether capitals and punctuation are part of what sets this style apart from `other`.
     pub fn is_tidier_than(&self, other: &Conventions) -> bool {
         let shares = self.careless.zip(other.careless);

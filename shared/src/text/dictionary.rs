@@ -30,6 +30,8 @@ fn is_word(word: &str) -> bool {
 }
 
 impl Dictionary {
+    pub(crate) const EMPTY: &Dictionary = &Dictionary(String::new());
+
     /// Accents are dropped. So are possessives, and whatever has more than letters and apostrophes.
     pub fn new<'a>(words: impl Iterator<Item = &'a str>) -> Dictionary {
         let plain = |word: &str| {

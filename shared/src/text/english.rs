@@ -42,11 +42,28 @@ pub(crate) fn may_open_question(word: &str) -> bool {
         | "am" | "who" | "whose" | "what" | "which" | "when" | "where" | "why" | "how" | "any" | "anyone" | "anybody"))
 }
 
+/// A verb before its subject, as only a question begins. "Should you need it" and "had I known" are conditions.
+#[rustfmt::skip]
+pub(super) fn is_inverted(verb: &str, subject: &str) -> bool {
+    matches!(verb, "can" | "could" | "will" | "would" | "do" | "does" | "did" | "is" | "are" | "was" | "have" | "has")
+        && is_personal_subject(subject)
+}
+
+/// Pronouns that are nearly always a subject.
+pub(super) fn is_personal_subject(word: &str) -> bool {
+    matches!(word, "i" | "we" | "you" | "he" | "she" | "they")
+}
+
 /// Pronouns and determiners, with or without a contraction, that a statement's subject begins with.
 #[rustfmt::skip]
 pub(crate) fn opens_subject(word: &str) -> bool {
     matches!(word.split('\'').next(), Some("i" | "we" | "you" | "he" | "she" | "it" | "they" | "there" | "the" | "this"
         | "that" | "these" | "those" | "my" | "our" | "your" | "his" | "her" | "their"))
+}
+
+/// Words that make a noun of the next.
+pub(super) fn is_determiner(word: &str) -> bool {
+    matches!(word, "a" | "the" | "my" | "our" | "your" | "his" | "their")
 }
 
 /// Words that a sentence hardly ever ends with.
@@ -71,6 +88,14 @@ pub(crate) fn is_function_word(word: &str) -> bool {
 #[rustfmt::skip]
 pub fn is_conjunction(word: &str) -> bool {
     matches!(word, "and" | "but" | "or" | "so" | "because" | "while" | "although")
+}
+
+/// Words that make another verb of the one that they follow.
+pub(crate) fn is_particle(word: &str) -> bool {
+    matches!(
+        word,
+        "up" | "down" | "out" | "off" | "back" | "over" | "away"
+    )
 }
 
 /// Words that negate a verb.

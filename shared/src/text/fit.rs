@@ -1,16 +1,12 @@
 //! Writes the words of a rewrite as their place asks: letter case, usual spellings, apostrophes, "a" or "an".
 
 use super::align::Hunk;
+use super::capitals::{SHORTEST_NAME, capitalise, write_names};
 use super::names::{self, Casing};
 use super::sentence::Sentence;
 use super::split::is_terminal;
 use super::token::{Kind, Shape};
-use super::{
-    Conventions, Dictionary, NAME, NUMBER, elisions, english, is_placeholder, is_punctuation,
-};
-
-/// Shorter names, such as Ur and Dem, are more often slang.
-const SHORTEST_NAME: usize = 4;
+use super::{Conventions, Dictionary, elisions, english, is_placeholder, is_punctuation};
 
 /// Whether a word follows the one before it without a space.
 pub(super) fn clings(word: &str) -> bool {
@@ -36,16 +32,6 @@ pub fn prose(words: &[String]) -> String {
         capital = is_terminal(word) || (capital && is_punctuation(word));
     }
     line
-}
-
-fn capitalise(word: &str) -> String {
-    let mut letters = word.chars();
-    letters
-        .next()
-        .into_iter()
-        .flat_map(char::to_uppercase)
-        .chain(letters)
-        .collect()
 }
 
 /// For each word, whether it is the first of a sentence.
@@ -98,7 +84,14 @@ impl Fitter<'_> {
         self.fit_possessives(target, &origins, &mut written);
         if let Some(dictionary) = self.tidies {
             self.tidy(dictionary, target, &origins, &mut written);
-            self.write_names(dictionary, target, &mut written);
+            let is_shouting = self.is_shouting();
+            write_names(
+                dictionary,
+                self.conventions,
+                is_shouting,
+                target,
+                &mut written,
+            );
         }
         written
     }
@@ -150,34 +143,6 @@ impl Fitter<'_> {
             Some(usual) if self.is_shouting() => self.with_apostrophe(usual),
             None if self.is_shouting() || !is_acronym => written.to_lowercase(),
             _ => written.to_owned(),
-        }
-    }
-
-    /// Gives names, days and months the capitals that the dictionary lists.
-    /// A protected name loses its own only in a shouted sentence.
-    fn write_names(&self, dictionary: &Dictionary, target: &[String], written: &mut [String]) {
-        let listed = |written: &str| {
-            let word = written.to_lowercase();
-            let is_sure = word.len() >= SHORTEST_NAME || self.conventions.spelling(&word).is_some();
-            let name = dictionary.spelling(&word).filter(|name| *name != word);
-            name.filter(|_| is_sure)
-                .unwrap_or_else(|| written.to_owned())
-        };
-        let if_lower = |written: &str| match Shape::of(written) {
-            Shape::Lower => listed(written),
-            _ => written.to_owned(),
-        };
-        for (word, written) in target.iter().zip(written) {
-            *written = match word.as_str() {
-                NUMBER => written
-                    .split(' ')
-                    .map(if_lower)
-                    .collect::<Vec<_>>()
-                    .join(" "),
-                NAME if self.is_shouting() => listed(written),
-                _ if *written == *word || *written == capitalise(word) => listed(written),
-                _ => continue,
-            };
         }
     }
 

@@ -7,6 +7,7 @@
 //! punctuation run is one word; protected content is a placeholder; markup and emoji lie unseen between words.
 
 mod align;
+mod capitals;
 mod clitics;
 mod conventions;
 mod delimiters;
@@ -36,7 +37,7 @@ pub use conventions::Conventions;
 pub use dictionary::{Dictionary, MOST_WORDS};
 pub use english::is_conjunction;
 pub(crate) use english::{
-    is_denial, is_function_word, is_negation, may_open_question, opens_subject,
+    is_denial, is_function_word, is_negation, is_particle, may_open_question, opens_subject,
 };
 pub use fit::prose;
 pub use layout::{Layout, LineRole};
@@ -55,6 +56,11 @@ pub const MAX_WORDS: usize = 32;
 /// Whether a normalized word stands for protected content.
 pub fn is_placeholder(word: &str) -> bool {
     word == NUMBER || word == NAME
+}
+
+/// Whether a normalized word is never changed: a placeholder, or a quotation mark or bracket, whose partner may be sentences away.
+pub fn is_fixed(word: &str) -> bool {
+    is_placeholder(word) || matches!(word, "\"" | "'" | "(" | ")")
 }
 
 /// Whether a normalized word is punctuation.

@@ -231,6 +231,15 @@ impl Context<'_> {
         index > 0 && matches!(self.word(index - 1), "press" | "click" | "hit" | "tap" | "type" | "select" | "choose")
     }
 
+    /// Whether a word in capitals is spelled like a pronoun, as in `the IT team`, with no shouting beside it.
+    fn is_lone_acronym(&self, index: usize) -> bool {
+        let is_shouted = |place: usize| self.shape(place) == Shape::Upper;
+        matches!(self.word(index), "it" | "who")
+            && ![index.wrapping_sub(1), index + 1]
+                .into_iter()
+                .any(is_shouted)
+    }
+
     /// Judges a word outside any run: one in capitals, or any word of a sentence whose capitals say nothing.
     fn is_lone_name(&self, index: usize, casing: Casing) -> bool {
         let word = self.word(index);
@@ -238,6 +247,7 @@ impl Context<'_> {
             index > 0 && english::is_title(self.word(index - 1).trim_end_matches('.'));
         match self.shape(index) {
             Shape::Lower => false,
+            Shape::Upper if casing != Casing::Upper && self.is_lone_acronym(index) => true,
             _ if english::is_function_word(word) => false,
             _ if follows_title => true,
             _ if casing == Casing::Upper && self.lexicon.is_ordinary(word) => false,

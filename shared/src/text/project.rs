@@ -4,17 +4,19 @@ use unicode_segmentation::GraphemeCursor;
 
 use super::align::{Hunk, align, with_hunks};
 use super::editor::Editor;
-use super::english::{is_conjunction, may_open_question, opens_subject};
+use super::english::{
+    is_conjunction, is_inverted, is_personal_subject, may_open_question, opens_subject,
+};
 use super::fit::{self, Fitter, clings};
 use super::names::Casing;
 use super::sentence::{Sentence, corpus_words};
 use super::split::is_terminal;
-use super::{Conventions, Dictionary, clitics, elisions, is_placeholder, is_punctuation};
+use super::{Conventions, Dictionary, clitics, elisions, is_fixed, is_placeholder, is_punctuation};
 use crate::Edit;
 
 /// How far back from a sentence the start of its line is looked for, in characters.
 const LINE_HEAD: usize = 400;
-/// With fewer words, a line without a last mark may be a label or a signature.
+/// With fewer words and no pronoun for a subject, a line without a last mark may be a label or a signature.
 const SHORTEST_STATEMENT: usize = 4;
 
 /// The ordered, disjoint edits that make `sentence` read as `target`. `text` is what the sentence was read from.
@@ -39,7 +41,7 @@ pub fn project(
 }
 
 /// As [`project`], and also mends the letter case and the repeated marks of the words that stay.
-/// A statement typed with neither capital nor last mark gets both. A heading, a table cell or a sentence that ends
+/// A statement or a plain question typed with neither capital nor last mark gets both. A heading, a table cell or a sentence that ends
 /// in a smiley gets no full stop.
 pub fn project_tidily(
     text: &str,
@@ -67,7 +69,11 @@ pub fn project_tidily(
     let is_whole = sentence.opens && sentence.closes && ends_line && !is_heading && !is_item;
     let target = &match target {
         [words @ .., stop] if (is_heading || smiles) && is_open && stop == "." => words.to_vec(),
-        _ if is_hasty && is_whole && lacks_stop(target) => [target, &[".".to_owned()]].concat(),
+        _ if is_hasty && is_whole => [
+            target,
+            &Vec::from_iter(missing_mark(target).map(String::from)),
+        ]
+        .concat(),
         _ => target.to_vec(),
     };
     project_with(
@@ -81,12 +87,18 @@ pub fn project_tidily(
     )
 }
 
-/// Whether `words` are a statement that ends on a plain word. A stop would become part of an address.
-fn lacks_stop(words: &[String]) -> bool {
+/// The last mark for a sure statement or question that ends on a plain word. A stop would become part of an address.
+fn missing_mark(words: &[String]) -> Option<&'static str> {
     let is_plain = |word: &String| !is_punctuation(word) && !is_placeholder(word);
-    words.len() >= SHORTEST_STATEMENT
-        && !may_open_question(&words[0])
-        && words.last().is_some_and(is_plain)
+    let has_pause = words.iter().any(|word| is_punctuation(word));
+    match words {
+        _ if !words.last().is_some_and(is_plain) => None,
+        [subject, _, ..] if is_personal_subject(subject) => Some("."),
+        _ if words.len() < SHORTEST_STATEMENT => None,
+        [first, ..] if !may_open_question(first) => Some("."),
+        [verb, subject, ..] if is_inverted(verb, subject) && !has_pause => Some("?"),
+        _ => None,
+    }
 }
 
 fn project_with(fitter: &Fitter, target: &[String]) -> Option<Vec<Edit>> {
@@ -205,7 +217,7 @@ fn without_doubled_stops(text: &str, sentence: &Sentence, target: &[String]) -> 
 
 /// Quotes and brackets come in pairs that may span sentences, so in ordinary prose they stay as they are.
 fn can_remove(word: &str, tokenized: bool) -> bool {
-    !is_placeholder(word) && (tokenized || !matches!(word, "\"" | "'" | "(" | ")"))
+    !is_fixed(word) || tokenized && !is_placeholder(word)
 }
 
 fn can_write(word: &str, tokenized: bool) -> bool {

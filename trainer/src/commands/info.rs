@@ -28,10 +28,10 @@ pub fn run(args: Args) -> Result<ExitCode> {
 
 /// One labelled row for each fact. Further lines of a fact are indented, so that none can pass for a label.
 fn describe(card: &Card) -> String {
-    let sentences = card
-        .sentences
-        .iter()
-        .map(|(style, count)| format!("{count} {style}\n"));
+    let [sentences, phrases] = [&card.sentences, &card.phrases].map(|by_style| {
+        let counts = by_style.iter();
+        counts.map(|(style, count)| format!("{count} {style}\n"))
+    });
     let scores = card
         .dev_scores
         .iter()
@@ -56,6 +56,7 @@ fn describe(card: &Card) -> String {
         ("Data", card.data.clone()),
         ("Licence", licence.to_owned()),
         ("Sentences", sentences.collect()),
+        ("Phrases", phrases.collect()),
         ("Dev scores", scores.collect()),
         ("Samples", shown(&card.samples)),
         ("Failures", shown(&card.failures)),

@@ -6,6 +6,7 @@ pub mod eval;
 pub mod export;
 pub mod info;
 pub mod pack;
+pub mod phrases;
 pub mod serve;
 pub mod site;
 pub mod train;

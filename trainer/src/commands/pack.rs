@@ -1,13 +1,12 @@
 //! `restyle pack`: a run or an exported folder as a pack of a chosen width.
 
-use std::fs;
 use std::path::PathBuf;
 use std::process::ExitCode;
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 use restyle_core::pack::Bits;
 
-use crate::exchange::{Unpacked, create_whole};
+use crate::exchange::{Unpacked, create_pack};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -30,14 +29,6 @@ fn parse_bits(text: &str) -> Result<Bits, &'static str> {
 }
 
 pub fn run(args: Args) -> Result<ExitCode> {
-    let shown = args.out.display();
-    create_whole(&args.out, "--out", |file| {
-        let bytes = Unpacked::read(&args.source)?.pack(args.bits)?;
-        fs::write(file, bytes).with_context(|| format!("cannot write {shown}"))
-    })?;
-    eprintln!(
-        "wrote {shown} ({:.1} MB)",
-        fs::metadata(&args.out)?.len() as f64 / 1e6
-    );
+    create_pack(&args.out, || Unpacked::read(&args.source)?.pack(args.bits))?;
     Ok(ExitCode::SUCCESS)
 }

@@ -51,7 +51,7 @@ pub struct Sources {
     style_column: String,
 }
 
-fn name_and_path(value: &str) -> Result<(String, PathBuf), &'static str> {
+pub fn name_and_path(value: &str) -> Result<(String, PathBuf), &'static str> {
     match value.split_once('=') {
         Some((name, path)) if !name.trim().is_empty() && !path.is_empty() => {
             Ok((name.to_owned(), path.into()))

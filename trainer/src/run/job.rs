@@ -7,7 +7,7 @@ use std::sync::atomic::AtomicBool;
 use anyhow::{Result, ensure};
 use candle_core::Device;
 use restyle_core::Card;
-use restyle_core::rewrite::Parts;
+use restyle_core::rewrite::{Parts, Phrasebook};
 use restyle_core::text::{Conventions, Dictionary};
 use restyle_core::vocabulary::Pieces;
 
@@ -54,8 +54,9 @@ pub struct Prepared {
     /// By style.
     conventions: Vec<Conventions>,
     dictionary: Dictionary,
-    /// That of a base pack whose styles stay, or else empty.
+    /// Those of a base pack whose styles stay, or else empty.
     old_card: Card,
+    phrases: Phrasebook,
     /// The generator of a base that is a pack.
     origin: Option<Base>,
 }
@@ -77,9 +78,9 @@ impl Job {
             true => Heritage::of(&self.config.base, &self.piles)?,
             false => None,
         };
-        let old_card = heritage
+        let (old_card, phrases) = heritage
             .as_ref()
-            .map(|old| old.card().clone())
+            .map(|old| (old.card().clone(), old.parts.phrases.clone()))
             .unwrap_or_default();
         let (piles, pairs) = (take(&mut self.piles), take(&mut self.pairs));
         let mut syllabus = Syllabus::new(piles, pairs, heritage, &self.config, &say)?;
@@ -144,6 +145,7 @@ impl Job {
             conventions,
             dictionary,
             old_card,
+            phrases,
             origin,
         })
     }
@@ -160,6 +162,7 @@ impl Prepared {
             conventions,
             dictionary,
             old_card,
+            phrases,
             origin,
         } = self;
         let mut driver = Driver {
@@ -188,6 +191,7 @@ impl Prepared {
                 },
                 conventions,
                 dictionary,
+                phrases,
                 guide: trained.guide,
             };
             let (card, summary) = write_pack(

@@ -5,7 +5,7 @@ use rand::seq::IndexedRandom;
 use restyle_core::detect::{Key, StyleId};
 use restyle_core::generator::{END, Generator};
 use restyle_core::rank::{Critics, Judge};
-use restyle_core::rewrite::{Family, Proposer, swap_candidates};
+use restyle_core::rewrite::{Draft, Family, Proposer, swap_candidates};
 use restyle_core::text::NAME;
 use restyle_core::vocabulary::Vocabulary;
 
@@ -158,7 +158,7 @@ impl<'a> Lessons<'a> {
                     generator,
                 };
                 let ranked = if route.paired {
-                    proposer.follow(&judge, self.family, route.tidies)
+                    proposer.follow(&judge, &Draft::default(), self.family, route.tidies)
                 } else {
                     proposer.explore(&judge, &masked(&judge, &mut random), FILLS, random.random())
                 };

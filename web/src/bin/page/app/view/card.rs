@@ -24,10 +24,12 @@ fn samples(title: &'static str, samples: &[Sample]) -> Option<AnyView> {
 #[component]
 pub fn PackCard(pack: Arc<OpenPack>) -> impl IntoView {
     let card = &pack.card;
-    let sentences = card
-        .sentences
-        .iter()
-        .map(|(style, count)| format!("{count} {style}"));
+    let [sentences, phrases] = [&card.sentences, &card.phrases].map(|by_style| {
+        let count = |(style, count)| format!("{count} {style}");
+        by_style.iter().map(count).collect::<Vec<_>>().join(", ")
+    });
+    let phrases =
+        (!phrases.is_empty()).then(|| view! { <dt>"Set phrases"</dt> <dd>{phrases}</dd> });
     let scores = card
         .dev_scores
         .iter()
@@ -38,7 +40,7 @@ pub fn PackCard(pack: Arc<OpenPack>) -> impl IntoView {
         ("Directions", directions.collect::<Vec<_>>().join(", ")),
         ("Source", card.data.clone()),
         ("Licence", card.licence.clone()),
-        ("Sentences", sentences.collect::<Vec<_>>().join(", ")),
+        ("Sentences", sentences),
         ("Base model", card.base_model.clone()),
         ("Recipe", card.recipe.clone()),
         ("Dev scores", scores.collect::<Vec<_>>().join(", ")),
@@ -54,7 +56,7 @@ pub fn PackCard(pack: Arc<OpenPack>) -> impl IntoView {
     view! {
         <section class="card">
             <h3>{pack.entry.name.clone()}</h3>
-            <dl>{facts} {samples("Successes", &card.samples)} {samples("Failures", &card.failures)}</dl>
+            <dl>{facts} {phrases} {samples("Successes", &card.samples)} {samples("Failures", &card.failures)}</dl>
         </section>
     }
 }

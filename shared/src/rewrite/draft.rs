@@ -1,0 +1,52 @@
+//! A sentence as the generator reads it, with the words that it has to leave alone.
+
+use super::Route;
+use super::pack::Contents;
+use super::paired::is_quoted;
+use super::spelling::respell;
+use crate::detect::StyleId;
+use crate::rank::Judge;
+use crate::text::{Dictionary, Hunk, with_hunks};
+
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Draft {
+    pub(super) words: Vec<String>,
+    /// For each word, whether a phrasebook put or kept it there.
+    pub(super) settled: Vec<bool>,
+}
+
+impl Draft {
+    /// The judge's sentence with all mended that needs no generator: its phrases toward the card's style `to`, and on a route
+    /// that tidies its spelling. Such a route also gets the dictionary to write names by, which is empty for another language.
+    pub(super) fn new<'a>(
+        pack: &'a Contents,
+        judge: &Judge,
+        to: StyleId,
+        route: Route,
+    ) -> (Draft, Option<&'a Dictionary>) {
+        let spares = |place| route.tidies && is_quoted(judge.source, place);
+        let mut draft = pack.phrases.apply(judge.source, to, spares);
+        let tidies = (route.tidies).then(|| match respell(&mut draft, judge, &pack.dictionary) {
+            true => &pack.dictionary,
+            false => Dictionary::EMPTY,
+        });
+        (draft, tidies)
+    }
+
+    pub(super) fn push(&mut self, word: String, is_settled: bool) {
+        self.words.push(word);
+        self.settled.push(is_settled);
+    }
+
+    /// A rewrite of the sentence, without its changes to what is settled.
+    pub(super) fn upheld(&self, rewrite: &[String]) -> Vec<String> {
+        if !self.settled.contains(&true) {
+            return rewrite.to_vec();
+        }
+        with_hunks(&self.words, rewrite, |Hunk { source, .. }| {
+            let around = self.settled.get(source.start.wrapping_sub(1)..=source.end);
+            let splits = source.is_empty() && around == Some(&[true; 2]);
+            !splits && !self.settled[source.clone()].contains(&true)
+        })
+    }
+}

@@ -1,0 +1,280 @@
+//! Phrases that always give way to a set replacement, before the generator reads their sentence.
+//!
+//! An idiom follows no rule. A small generator needs many readings to learn one, and then takes its lookalikes for it.
+
+use std::collections::BTreeMap;
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::Draft;
+use crate::Error;
+use crate::detect::{EDGE, Key, StyleId};
+use crate::pack::{Reader, Writer};
+use crate::text::{align, parts_clauses};
+
+const PART: &str = "phrases";
+const KIND: &str = "lines";
+/// Before and after a phrase, these hold it to the start and the end of a clause.
+pub const ANCHORS: [&str; 2] = ["^", "$"];
+/// Limits that keep a rewrite quick, also with a hostile pack.
+pub const MOST_PHRASES: usize = 200_000;
+pub const MOST_PHRASE_WORDS: usize = 10;
+const LONGEST_SIDE: usize = 160;
+
+/// Each target style's phrases with their replacements. Both are normalized words between spaces, but that a phrase
+/// may have anchors, and a replacement capitals.
+pub type PhraseRows<'a> = BTreeMap<(StyleId, &'a str), &'a str>;
+
+#[derive(Clone, Debug, Default)]
+pub struct Phrasebook {
+    /// A style, a phrase and a replacement on each, between tabs.
+    lines: String,
+    /// Where each line starts, by the key of its style and phrase.
+    starts: FxHashMap<Key, u32>,
+    /// The keys of each style with its phrases' first words.
+    openers: FxHashSet<Key>,
+}
+
+/// A phrase's words, and whether it is held to the start and to the end of a clause.
+fn unanchored(phrase: &str) -> (&str, [bool; 2]) {
+    let opening = phrase.strip_prefix("^ ");
+    let rest = opening.unwrap_or(phrase);
+    let closing = rest.strip_suffix(" $");
+    let anchors = [opening, closing].map(|anchor| anchor.is_some());
+    (closing.unwrap_or(rest), anchors)
+}
+
+fn key<'a>(to: StyleId, words: impl Iterator<Item = &'a str>, anchors: [bool; 2]) -> Key {
+    let [start, end] = anchors.map(|is_held| if is_held { EDGE } else { Key::EMPTY });
+    let head = Key::run(&[Key(to as u64), start, end]);
+    words.fold(head, |run, word| run.then(Key::word(word)))
+}
+
+fn opener(to: StyleId, word: &str) -> Key {
+    Key::run(&[Key(to as u64), Key::word(word)])
+}
+
+fn row(line: &str) -> Option<((StyleId, &str), &str)> {
+    let (to, rest) = line.split_once('\t')?;
+    let (phrase, replacement) = rest.split_once('\t')?;
+    Some(((to.parse().ok()?, phrase), replacement))
+}
+
+impl Phrasebook {
+    /// Whether a phrase or a replacement is within the limits.
+    pub fn can_hold(side: &str) -> bool {
+        side.len() <= LONGEST_SIDE
+            && unanchored(side).0.split_whitespace().count() <= MOST_PHRASE_WORDS
+    }
+
+    pub fn new(rows: &PhraseRows) -> Result<Phrasebook, Error> {
+        let line = |(&(to, phrase), replacement)| format!("{to}\t{phrase}\t{replacement}\n");
+        Phrasebook::index(rows.iter().map(line).collect())
+    }
+
+    fn index(lines: String) -> Result<Phrasebook, Error> {
+        let mut book = Phrasebook::default();
+        let mut start = 0;
+        for (count, line) in lines.split_terminator('\n').enumerate() {
+            let is_sound = |&((_, phrase), replacement): &((StyleId, &str), &str)| {
+                count < MOST_PHRASES && [phrase, replacement].into_iter().all(Self::can_hold)
+            };
+            let ((to, phrase), _) = row(line).filter(is_sound).ok_or_else(damaged)?;
+            let (phrase, anchors) = unanchored(phrase);
+            let mut words = phrase.split(' ');
+            book.starts.insert(key(to, words.clone(), anchors), start);
+            book.openers.extend(words.next().map(|w| opener(to, w)));
+            start += line.len() as u32 + 1;
+        }
+        Ok(Phrasebook { lines, ..book })
+    }
+
+    pub fn rows(&self) -> impl Iterator<Item = ((StyleId, &str), &str)> {
+        self.lines.lines().filter_map(row)
+    }
+
+    /// The replacements that have capitals of their own, each with its style.
+    pub(super) fn capitalised(&self) -> impl Iterator<Item = (StyleId, &str)> {
+        let replacements = self.rows().map(|((to, _), new)| (to, new));
+        replacements.filter(|(_, new)| new.contains(char::is_uppercase))
+    }
+
+    /// Whether a phrase for the style `to` begins with `word`.
+    pub(super) fn opens_with(&self, word: &str, to: StyleId) -> bool {
+        self.openers.contains(&opener(to, word))
+    }
+
+    /// The length and the replacement of the longest phrase from `start`. Of those, one with more anchors is preferred.
+    fn find(&self, words: &[String], start: usize, to: StyleId) -> Option<(usize, Vec<String>)> {
+        let is_edge = |word: Option<&String>| word.is_none_or(|word| parts_clauses(word));
+        let opens = is_edge(words[..start].last());
+        let ending_at = |end: usize| {
+            let closes = is_edge(words.get(end));
+            let anchorings = [[opens, closes], [false, closes], [opens, false], [false; 2]];
+            let line = anchorings.into_iter().find_map(|anchors| {
+                let phrase = words[start..end].iter().map(String::as_str);
+                self.starts.get(&key(to, phrase, anchors))
+            })?;
+            let (_, replacement) = row(self.lines[*line as usize..].lines().next()?)?;
+            let replacement = replacement.split_whitespace().map(str::to_lowercase);
+            Some((end - start, replacement.collect()))
+        };
+        let last = words.len().min(start + MOST_PHRASE_WORDS);
+        (start + 1..=last).rev().find_map(ending_at)
+    }
+
+    /// `words` with their phrases replaced from left to right, but for those that start where `spares` holds.
+    pub(super) fn apply(
+        &self,
+        words: &[String],
+        to: StyleId,
+        spares: impl Fn(usize) -> bool,
+    ) -> Draft {
+        let mut draft = Draft::default();
+        let mut start = 0;
+        while let Some(word) = words.get(start) {
+            let is_open = self.opens_with(word, to) && !spares(start);
+            let Some((length, new)) = is_open.then(|| self.find(words, start, to)).flatten() else {
+                draft.push(word.clone(), false);
+                start += 1;
+                continue;
+            };
+            // Words that both sides share only say where the phrase applies, unless it is there to stay.
+            let changes = align(&words[start..start + length], &new);
+            let is_new = |place| changes.iter().any(|hunk| hunk.target.contains(&place));
+            for (place, word) in new.into_iter().enumerate() {
+                draft.push(word, changes.is_empty() || is_new(place));
+            }
+            start += length;
+        }
+        draft
+    }
+
+    pub fn write(&self, pack: &mut Writer) {
+        if !self.lines.is_empty() {
+            let mut part = Writer::new();
+            part.bytes(PART, KIND, self.lines.clone().into_bytes());
+            pack.nested(PART, part);
+        }
+    }
+
+    /// It is empty if the pack has none.
+    pub(super) fn read(pack: &Reader, styles: usize) -> Result<Phrasebook, Error> {
+        if pack.kind(PART).is_none() {
+            return Ok(Phrasebook::default());
+        }
+        let part = pack.nested(PART)?;
+        let lines = str::from_utf8(Reader::open(&part)?.bytes(PART, KIND)?);
+        let book = Phrasebook::index(lines.map_err(|_| damaged())?.to_owned())?;
+        let has_styles = book.rows().all(|((to, _), _)| to < styles);
+        has_styles.then_some(book).ok_or_else(damaged)
+    }
+}
+
+fn damaged() -> Error {
+    Error::Damaged("its phrases are not a list of replacements".into())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::text::corpus_words;
+
+    fn book() -> Phrasebook {
+        let rows = [
+            ("hit it off", "got along well"),
+            ("count me in", "include me"),
+            ("count me out", "exclude me"),
+            ("i'm stuffed $", "i'm full"),
+            ("^ cheers $", "thank you"),
+            ("cheers", "applause"),
+            ("a piece of cake", "easy"),
+            ("ate a piece of cake", "ate a piece of cake"),
+            ("^ basically ,", ""),
+            ("easy", "simple"),
+        ];
+        Phrasebook::new(&rows.map(|(old, new)| ((1, old), new)).into()).unwrap()
+    }
+
+    fn phrased(line: &str) -> Draft {
+        book().apply(&corpus_words(line), 1, |_| false)
+    }
+
+    #[test]
+    fn the_first_and_longest_phrase_that_fits_its_place_is_replaced_once() {
+        for (line, expected) in [
+            (
+                "we hit it off, count me in",
+                "we got along well, include me",
+            ),
+            ("count me", "count me"),
+            ("i'm stuffed and i'm stuffed", "i'm full and i'm full"),
+            ("i'm stuffed with facts", "i'm stuffed with facts"),
+            ("cheers, we heard cheers", "thank you, we heard applause"),
+            ("cheers rang out", "applause rang out"),
+            ("it was a piece of cake", "it was easy"),
+            ("he ate a piece of cake", "he ate a piece of cake"),
+            ("basically, it is easy", "it is simple"),
+        ] {
+            assert_eq!(phrased(line).words, corpus_words(expected), "{line}");
+        }
+    }
+
+    #[test]
+    fn another_style_and_a_spared_place_keep_their_phrases() {
+        let words = corpus_words("easy is easy");
+        assert_eq!(book().apply(&words, 0, |_| false).words, words);
+        let spared = book().apply(&words, 1, |place| place == 0);
+        assert_eq!(spared.words, corpus_words("easy is simple"));
+    }
+
+    #[test]
+    fn a_rewrite_may_change_all_but_a_replacement_and_a_phrase_that_stays() {
+        for (line, rewrite, expected) in [
+            (
+                "ya we hit it off",
+                "yes, we did well.",
+                "yes, we got along well.",
+            ),
+            (
+                "we hit it off",
+                "we got along very well",
+                "we got along well",
+            ),
+            ("i'm stuffed", "i am full.", "i am full."),
+            (
+                "u ate a piece of cake",
+                "you ate easily",
+                "you ate a piece of cake",
+            ),
+            ("easy", "it is simple.", "it is simple."),
+        ] {
+            let upheld = phrased(line).upheld(&corpus_words(rewrite));
+            assert_eq!(upheld, corpus_words(expected), "{line}");
+        }
+    }
+
+    #[test]
+    fn stored_phrases_come_back_and_unsound_ones_are_refused() {
+        let stored = |book: &Phrasebook| {
+            let mut pack = Writer::new();
+            book.write(&mut pack);
+            Phrasebook::read(&Reader::open(&pack.finish().unwrap()).unwrap(), 2)
+        };
+        assert!(stored(&book()).unwrap().rows().eq(book().rows()));
+        for lines in [
+            "1\tno replacement\n".to_owned(),
+            "one\ta\tb\n".to_owned(),
+            "2\ta\tb\n".to_owned(),
+            format!("1\ta\t{}\n", "b ".repeat(MOST_PHRASE_WORDS + 1)),
+            format!("1\t{}\tb\n", "a".repeat(LONGEST_SIDE + 1)),
+            "1\ta\tb\n".repeat(MOST_PHRASES + 1),
+        ] {
+            let unsound = Phrasebook {
+                lines,
+                ..Phrasebook::default()
+            };
+            assert!(matches!(stored(&unsound), Err(Error::Damaged(_))));
+        }
+    }
+}

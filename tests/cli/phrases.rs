@@ -1,0 +1,162 @@
+//! `restyle phrases`, on a small stored pack that knows none of these words.
+
+use std::fs;
+
+use restyle_core::Pack;
+use restyle_core::pack::Reader;
+
+use crate::support::{Finish, Scratch, in_repository};
+use crate::train::toy;
+
+const TERMS: &str = "phrase,replacement\nreach out to,contact\nthe firm,Acme\ntasted bland,tasted bland\n\
+    ^ cheers $,thank you\nbasically,\nissue,problem\n";
+
+/// A folder with `old.restyle`, and `new.restyle`, which has `TERMS` toward positive.
+fn folder() -> Scratch {
+    let scratch = Scratch::default();
+    let stored = fs::read(in_repository("tests/fixtures/version-1/pack.restyle")).unwrap();
+    scratch.write("old.restyle", stored);
+    scratch.write("terms.csv", TERMS);
+    let command = "phrases Positive=terms.csv --pack old.restyle --out new.restyle";
+    scratch.restyle(command).finish().success();
+    scratch
+}
+
+fn open(scratch: &Scratch, name: &str) -> Pack {
+    Pack::from_bytes(&toy::read(scratch, name)).unwrap()
+}
+
+#[test]
+fn phrases_are_replaced_in_the_writers_manner_and_only_toward_their_style() {
+    let pack = open(&folder(), "new.restyle");
+    for (text, expected) in [
+        ("Reach out to the firm.", "Contact Acme."),
+        ("We found an **issue**.", "We found a **problem**."),
+        ("THE ISSUE TODAY", "THE PROBLEM TODAY"),
+        ("Basically it is late. Cheers.", "It is late. Thank you."),
+        (
+            "Run `issue` when the cheers end.",
+            "Run `issue` when the cheers end.",
+        ),
+    ] {
+        assert_eq!(toy::rewritten(&pack, "positive", text), expected);
+        assert_eq!(toy::rewritten(&pack, "negative", text), text);
+    }
+}
+
+#[test]
+fn the_generator_rewrites_the_rest_of_a_sentence_but_not_a_phrase_that_stays() {
+    let scratch = folder();
+    let [old, new] = ["old.restyle", "new.restyle"].map(|name| open(&scratch, name));
+    let positive = |pack, text| toy::rewritten(pack, "positive", text);
+    assert_eq!(
+        positive(&new, "the firm said the waiter seemed rude today."),
+        "Acme said the waiter seemed kind today."
+    );
+    let kept = "we said the soup tasted bland today.";
+    assert_ne!(positive(&old, kept), kept);
+    assert_eq!(positive(&new, kept), kept);
+}
+
+#[test]
+fn a_copy_has_the_same_weights_and_adds_to_or_replaces_the_old_phrases() {
+    let scratch = folder();
+    scratch.write(
+        "more.tsv",
+        "phrase\treplacement\nissue\tfault\nhiya\thello\n",
+    );
+    for (flag, count, expected) in [
+        ("", 7, "Hello, contact us about the fault."),
+        ("--replace", 2, "Hello, reach out to us about the fault."),
+    ] {
+        let command = format!("phrases positive=more.tsv --pack new.restyle --out {count} {flag}");
+        scratch.restyle(&command).finish().success();
+        let pack = open(&scratch, &count.to_string());
+        let text = "Hiya, reach out to us about the issue.";
+        assert_eq!(toy::rewritten(&pack, "positive", text), expected);
+        let info = scratch.restyle(&format!("info {count}")).finish().success();
+        assert!(info.contains(&format!("Phrases     {count} positive\n")));
+    }
+    let [old, new] = ["old.restyle", "7"].map(|name| {
+        let bytes = toy::read(&scratch, name);
+        Reader::open(&bytes)
+            .unwrap()
+            .generator_weights(0)
+            .unwrap()
+            .1
+    });
+    assert!(old == new);
+}
+
+#[test]
+fn a_sentence_may_grow_far_past_the_window() {
+    let scratch = folder();
+    let long = ["unquestionably"; 10].join(" ");
+    scratch.write("long.csv", format!("phrase,replacement\nso,{long}\n"));
+    let command = "phrases positive=long.csv --pack old.restyle --out long.restyle";
+    scratch.restyle(command).finish().success();
+    let text = format!("the waiter seemed {}rude.", "so ".repeat(27));
+    let rewritten = toy::rewritten(&open(&scratch, "long.restyle"), "positive", &text);
+    assert_eq!(rewritten.matches("unquestionably").count(), 270);
+}
+
+#[test]
+fn a_pack_that_gains_styles_keeps_its_phrases() {
+    let scratch = toy::trained();
+    scratch.write("terms.csv", TERMS);
+    let now = toy::pile(&scratch, "negative");
+    scratch.write("then.txt", now.replace("said", "spake"));
+    scratch.write("now.txt", now);
+    for command in [
+        "phrases positive=terms.csv --pack run/model.restyle --out old.restyle",
+        "train --config short.toml --base old.restyle --device cpu --style now=now.txt --style then=then.txt --out more",
+    ] {
+        scratch.restyle(command).finish().success();
+    }
+    let pack = toy::pack(&scratch, "more");
+    assert_eq!(pack.card().phrases["positive"], 6);
+    assert_eq!(toy::rewritten(&pack, "positive", "Cheers."), "Thank you.");
+}
+
+#[test]
+fn failures_name_their_cause_and_leave_nothing_behind() {
+    let scratch = folder();
+    scratch.write("twice.csv", "phrase,replacement\nhi,hello\nHi,good day\n");
+    for (line, code, parts) in [
+        (
+            "neat=terms.csv --pack old.restyle",
+            1,
+            &["\"neat\"", "negative, positive"][..],
+        ),
+        (
+            "positive=twice.csv --pack old.restyle",
+            1,
+            &["twice.csv", "line 3"],
+        ),
+        ("positive=absent.csv --pack old.restyle", 1, &["absent.csv"]),
+        (
+            "positive=terms.csv --pack terms.csv",
+            1,
+            &["terms.csv", "damaged"],
+        ),
+        ("terms.csv --pack old.restyle", 2, &["a name and a path"]),
+    ] {
+        let command = format!("phrases {line} --out out");
+        scratch.restyle(&command).finish().fails_with(code, parts);
+        assert!(!scratch.path("out").exists());
+    }
+}
+
+#[cfg(feature = "shipped")]
+#[test]
+fn without_a_pack_the_shipped_one_is_copied_with_its_own_phrases() {
+    let scratch = Scratch::default();
+    scratch.write("ours.csv", "phrase,replacement\nstandup,daily meeting\n");
+    let command = "phrases formal=ours.csv --out ours.restyle";
+    scratch.restyle(command).finish().success();
+    let pack = open(&scratch, "ours.restyle");
+    assert_eq!(
+        toy::rewritten(&pack, "formal", "count me in for the standup"),
+        "Include me for the daily meeting."
+    );
+}

@@ -1,0 +1,165 @@
+//! The tables of `restyle phrases`: a phrase and its replacement on each row.
+
+use std::collections::BTreeMap;
+use std::path::Path;
+
+use anyhow::{Context, Result, ensure};
+use restyle_core::rewrite::{ANCHORS, MOST_PHRASE_WORDS, MOST_PHRASES, Phrasebook};
+use restyle_core::text::{corpus_words, is_fixed, is_punctuation};
+
+use super::piles::{fold, is_blank, tidy};
+use super::read_two_columns;
+
+const HEADINGS: [&str; 2] = ["phrase", "replacement"];
+
+/// A side's normal words, without the full stop that a row may have been typed with.
+fn words(side: &str) -> Result<Vec<String>> {
+    ensure!(Phrasebook::can_hold(side), too_long());
+    let mut words = corpus_words(side);
+    words.pop_if(|last| last == ".");
+    ensure!(
+        !words.iter().any(|word| is_fixed(word)),
+        "{side:?} has a number, a date, a code, a link, a bracket or a quotation mark, and those are never changed"
+    );
+    Ok(words)
+}
+
+fn too_long() -> String {
+    format!("a phrase or a replacement has at most {MOST_PHRASE_WORDS} words and marks")
+}
+
+/// `word` with the capitals that `replacement` gives it. Beside a `phrase` that has some too, a first one says nothing.
+fn spelled(word: String, replacement: &str, phrase: &str) -> String {
+    let skipped = usize::from(phrase.contains(char::is_uppercase));
+    let typed = replacement.split(' ');
+    typed
+        .map(|typed| typed.trim_matches(|c: char| !c.is_alphanumeric()))
+        .find(|typed| {
+            typed.to_lowercase() == word && typed.chars().skip(skipped).any(char::is_uppercase)
+        })
+        .map_or(word, str::to_owned)
+}
+
+fn row(phrase: &str, replacement: &str) -> Result<(String, String)> {
+    let [start, end] = ANCHORS;
+    let bare = phrase
+        .trim_start_matches(start)
+        .trim_end_matches(end)
+        .trim();
+    let (old, new) = (words(bare)?, words(replacement)?);
+    ensure!(
+        !old.iter().all(|word| is_punctuation(word)),
+        "the phrase has no word; fill it in or remove the row"
+    );
+    ensure!(
+        old != new || bare == replacement || fold(bare) != fold(replacement),
+        "{bare:?} and {replacement:?} differ only in their capitals, which `restyle train --words` mends"
+    );
+    let anchor = |anchor: &str, is_held: bool| Vec::from_iter(is_held.then(|| anchor.to_owned()));
+    let old = [
+        anchor(start, phrase.starts_with(start)),
+        old,
+        anchor(end, phrase.ends_with(end)),
+    ];
+    let new = new.into_iter().map(|word| spelled(word, replacement, bare));
+    let sides = [old.concat(), new.collect()].map(|words| words.join(" "));
+    ensure!(sides.iter().all(|s| Phrasebook::can_hold(s)), too_long());
+    Ok(sides.into())
+}
+
+pub fn check_phrase_count(count: usize) -> Result<()> {
+    ensure!(
+        count <= MOST_PHRASES,
+        "a pack holds at most {MOST_PHRASES} phrases"
+    );
+    Ok(())
+}
+
+/// Each phrase of a table with its replacement, as a [`Phrasebook`] takes them.
+pub fn read_phrases(path: &Path) -> Result<BTreeMap<String, String>> {
+    let mut rows = BTreeMap::new();
+    let mut add = |phrase: &str, replacement: &str| {
+        let (old, new) = row(&tidy(phrase), &tidy(replacement))?;
+        let first = rows.entry(old).or_insert_with(|| new.clone());
+        ensure!(
+            *first == new,
+            "{phrase:?} has the replacement {first:?} already; keep one of the two rows"
+        );
+        check_phrase_count(rows.len())
+    };
+    let named = || path.display().to_string();
+    read_two_columns(path, HEADINGS, |line, phrase, replacement| {
+        match is_blank(phrase) && is_blank(replacement) {
+            true => Ok(()),
+            false => add(phrase, replacement).with_context(|| format!("line {line}")),
+        }
+    })
+    .with_context(named)?;
+    ensure!(!rows.is_empty(), "{}: no phrases in it", named());
+    Ok(rows)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn rows(name: &str, text: &str) -> Result<Vec<(String, String)>> {
+        let folder = tempfile::tempdir().unwrap();
+        std::fs::write(folder.path().join(name), text).unwrap();
+        Ok(Vec::from_iter(read_phrases(&folder.path().join(name))?))
+    }
+
+    #[test]
+    fn every_usual_layout_gives_the_same_phrases() {
+        let expected = [("^ well , then $", ""), ("don't", "do not")];
+        for (name, text) in [
+            (
+                "a.tsv",
+                "phrase\treplacement\ndon't\tdo not\n^ well, then $\t\n",
+            ),
+            (
+                "a.csv",
+                "Our terms\n\nReplacement;PHRASE\nDo  not.;Don’t.\n;\n;^Well , then$\ndo not;don't\n",
+            ),
+            (
+                "a.jsonl",
+                "{\"phrase\":\"don't\",\"replacement\":\"do not\"}\n{\"phrase\":\"^ well, then $\",\"replacement\":\"\"}",
+            ),
+        ] {
+            let expected = expected.map(|(old, new)| (old.to_owned(), new.to_owned()));
+            assert_eq!(rows(name, text).unwrap(), expected, "{text}");
+        }
+    }
+
+    #[test]
+    fn a_replacement_keeps_the_capitals_that_are_its_own() {
+        for (phrase, replacement, expected) in [
+            ("the firm", "Acme, of course", "Acme , of course"),
+            ("Log In", "Sign In", "sign in"),
+            ("Our app", "The AcmeBox", "the AcmeBox"),
+        ] {
+            assert_eq!(row(phrase, replacement).unwrap().1, expected);
+        }
+    }
+
+    #[test]
+    fn a_row_that_could_not_be_followed_is_refused_with_its_line_and_cause() {
+        for (body, cause) in [
+            ("a\tb\nA\tc", "line 3: \"A\" has the replacement \"b\""),
+            ("\tb", "line 2: the phrase has no word"),
+            ("^ ! $\tb", "no word"),
+            ("two cents\topinion", "a number"),
+            ("our site\thttps://example.com", "a link"),
+            ("faq\tquestions (asked)", "a bracket"),
+            ("github\tGitHub", "only in their capitals"),
+            ("a\tb, b, b, b, b, b", "at most 10 words"),
+            ("", "no phrases"),
+        ] {
+            let text = format!("phrase\treplacement\n{body}\n");
+            let message = format!("{:#}", rows("a.tsv", &text).unwrap_err());
+            assert!(message.contains(cause), "{message}");
+        }
+        let message = format!("{:#}", rows("a.csv", "utilize,use\n").unwrap_err());
+        assert!(message.contains("no column \"phrase\""), "{message}");
+    }
+}
