@@ -19,6 +19,7 @@ import idioms
 import insults
 import literal
 import opposites
+import phrases
 import roughen
 import swearing
 import verbs
@@ -157,10 +158,13 @@ def seeds(train: extra.Reader, plain: list[str]) -> str:
     return "".join(f"{style}\t{kind}\t{line}\n" for (style, kind), text in kinds.items() for line in text)
 
 
+def write_table(path: Path, rows: list[Pair]) -> None:
+    path.write_text("".join(f"{source}\t{target}\n" for source, target in rows), encoding="utf-8")
+
+
 def write(tables: Tables, out: Path, ending: str) -> None:
     for styles, pairs in tables.items():
-        rows = "".join(f"{source}\t{target}\n" for source, target in [styles, *pairs])
-        (out / f"{styles[1]}{ending}").write_text(rows, encoding="utf-8")
+        write_table(out / f"{styles[1]}{ending}", [styles, *pairs])
 
 
 def main(corpora: Path, out: Path) -> None:
@@ -219,6 +223,8 @@ def main(corpora: Path, out: Path) -> None:
     out.mkdir(parents=True, exist_ok=True)
     write(tables, out, ".tsv")
     write(drills, out, ".drill.tsv")
+    for style in ("civil", "formal", "modern", "negative", "positive"):
+        write_table(out / f"{style}.phrases.tsv", [("phrase", "replacement"), *phrases.rows(style)])
     for style, text in extra.texts(train, chance).items():
         (out / f"{style}.txt").write_text("".join(f"{line}\n" for line in text), encoding="utf-8")
     (out / "seeds.tsv").write_text(seeds(train, neutral + lookalikes), encoding="utf-8")

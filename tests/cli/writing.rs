@@ -45,6 +45,10 @@ fn formal_mends_spelling_and_names_but_not_jargon_or_what_is_quoted() {
         transfer("formal", "THE MEETING IS IN WASHINGTON."),
         "The meeting is in Washington."
     );
+    assert_eq!(
+        transfer("formal", "i met prof. lee and mrs. Jones in may"),
+        "I met Prof. Lee and Mrs. Jones in May."
+    );
     for kept in [
         "The TRUNCATE statement is in the changelog.",
         "To start the engine, press ENTER.",
@@ -98,16 +102,60 @@ fn formal_takes_no_strange_idiom_for_one_that_it_knows() {
                 "prices have gone through the roof",
                 "Prices have risen sharply.",
             ),
-            (
-                "the kids wore me out today",
-                "The children wore me out today.",
-            ),
-            (
-                "he bought the tickets on a whim",
-                "He bought the tickets on a whim.",
-            ),
+            ("the trip did me in", "The trip did me in."),
+            ("they patched the roof up", "They patched the roof up."),
         ],
     );
+}
+
+#[test]
+fn set_phrases_keep_their_sense_in_every_style_that_has_them() {
+    for (to, text, expected) in [
+        ("formal", "count me in", "Please include me."),
+        ("formal", "count me out", "Please do not include me."),
+        (
+            "formal",
+            "the kids wore me out today",
+            "The children exhausted me today.",
+        ),
+        ("formal", "i've got cold feet", "I have doubts."),
+        (
+            "civil",
+            "They busted their asses on this.",
+            "They worked very hard on this.",
+        ),
+        (
+            "modern",
+            "Belike he hath a flagon.",
+            "Perhaps he has a jug.",
+        ),
+        (
+            "positive",
+            "I was bored to tears.",
+            "I was thoroughly entertained.",
+        ),
+        ("negative", "Money well spent.", "Money wasted."),
+    ] {
+        assert_eq!(transfer(to, text), expected);
+    }
+}
+
+#[test]
+fn a_set_phrase_stays_where_it_is_literal_quoted_or_denied() {
+    for (to, kept) in [
+        ("formal", "Six people were rescued in a flash flood."),
+        ("formal", "The sign said \"count me in\" in red ink."),
+        ("negative", "It was not money well spent."),
+    ] {
+        assert_eq!(transfer(to, kept), kept);
+    }
+}
+
+#[test]
+fn formal_keeps_an_acronym_that_is_spelled_like_a_pronoun() {
+    for kept in ["Our IT team is slow.", "The WHO said it is safe."] {
+        assert_eq!(transfer("formal", kept), kept);
+    }
 }
 
 #[test]
