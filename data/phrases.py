@@ -1,4 +1,4 @@
-"""Writes out the lines of `phrases/STYLE.txt` in every form, as rows for `--phrases`. README.md has the notation."""
+"""Writes out the lines of `phrases/STYLE.txt` in every form, for `restyle phrases`. README.md has the notation."""
 
 import re
 from collections.abc import Iterator
@@ -18,6 +18,7 @@ PERSONS = [(person, person) for person in CLASSES["PERSONS"].split("|")] + [
     ("yourself ya your", "yourself you your"),
     ("themselves em their", "themselves them their"),
 ]
+ROLE = re.compile(rf"\b({'|'.join(ROLES)})\b")
 GROUP = re.compile(r"\((.*?)\)|\[(.*?)\]")
 VERB = re.compile(r"\{(.*?)\}")
 NOUN = re.compile(r"([\w-]+)\+")
@@ -41,12 +42,11 @@ def chosen(phrase: str, replacement: str) -> Iterator[Pair]:
 
 def personal(phrase: str, replacement: str) -> Iterator[Pair]:
     """The pair for each person, if it has a pronoun in capitals."""
-    role = re.compile(rf"\b({'|'.join(ROLES)})\b")
 
     def said(text: str, person: str) -> str:
-        return role.sub(lambda found: person.split()[ROLES.index(found[0])], text)
+        return ROLE.sub(lambda found: person.split()[ROLES.index(found[0])], text)
 
-    for typed, written in PERSONS if role.search(phrase) else PERSONS[:1]:
+    for typed, written in PERSONS if ROLE.search(phrase) else PERSONS[:1]:
         yield said(phrase, typed), said(replacement, written)
 
 

@@ -24,6 +24,8 @@ pub(crate) const FAMILIES: &str = "families";
 const NESTED: &str = "deflated-pack";
 /// The most that such a part may hold once it is inflated.
 const MAX_NESTED_BYTES: usize = 32_000_000;
+/// The kind of the one part in such a container of text.
+const LINES: &str = "lines";
 const FORMAT: &str = "restyle";
 /// Keys of the safetensors metadata.
 const FORMAT_KEY: &str = "format";

@@ -77,6 +77,20 @@ impl<'a> Reader<'a> {
         .map_err(|error| Error::Damaged(format!("its {name} is unreadable: {error}")))
     }
 
+    /// The text that [`Writer::lines`](super::Writer::lines) added, if the pack has that part. `damaged` is the error if it is no text.
+    pub(crate) fn lines(
+        &self,
+        name: &str,
+        damaged: impl Fn() -> Error,
+    ) -> Result<Option<String>, Error> {
+        let read = |_| {
+            let part = self.nested(name)?;
+            let text = str::from_utf8(Reader::open(&part)?.bytes(name, super::LINES)?);
+            text.map(str::to_owned).map_err(|_| damaged())
+        };
+        self.kind(name).map(read).transpose()
+    }
+
     pub fn json<T: DeserializeOwned>(&self, name: &str, kind: &str) -> Result<T, Error> {
         serde_json::from_slice(self.bytes(name, kind)?)
             .map_err(|error| Error::Damaged(format!("its {name} is unreadable: {error}")))

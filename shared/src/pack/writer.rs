@@ -109,6 +109,15 @@ impl Writer {
         }
     }
 
+    /// Adds `text` as a container of its own, unless it is empty.
+    pub(crate) fn lines(&mut self, name: &str, text: &str) {
+        if !text.is_empty() {
+            let mut part = Writer::new();
+            part.bytes(name, super::LINES, text.into());
+            self.nested(name, part);
+        }
+    }
+
     /// Drops a part and the tensors under its name.
     pub(super) fn remove(&mut self, name: &str) {
         self.manifest.remove(name);

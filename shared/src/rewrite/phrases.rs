@@ -6,14 +6,13 @@ use std::collections::BTreeMap;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::Draft;
+use super::{Draft, MAX_STYLES};
 use crate::Error;
 use crate::detect::{EDGE, Key, StyleId};
 use crate::pack::{Reader, Writer};
 use crate::text::{align, parts_clauses};
 
 const PART: &str = "phrases";
-const KIND: &str = "lines";
 /// Before and after a phrase, these hold it to the start and the end of a clause.
 pub const ANCHORS: [&str; 2] = ["^", "$"];
 /// Limits that keep a rewrite quick, also with a hostile pack.
@@ -69,15 +68,17 @@ impl Phrasebook {
 
     pub fn new(rows: &PhraseRows) -> Result<Phrasebook, Error> {
         let line = |(&(to, phrase), replacement)| format!("{to}\t{phrase}\t{replacement}\n");
-        Phrasebook::index(rows.iter().map(line).collect())
+        Phrasebook::index(rows.iter().map(line).collect(), MAX_STYLES)
     }
 
-    fn index(lines: String) -> Result<Phrasebook, Error> {
+    fn index(lines: String, styles: usize) -> Result<Phrasebook, Error> {
         let mut book = Phrasebook::default();
         let mut start = 0;
         for (count, line) in lines.split_terminator('\n').enumerate() {
-            let is_sound = |&((_, phrase), replacement): &((StyleId, &str), &str)| {
-                count < MOST_PHRASES && [phrase, replacement].into_iter().all(Self::can_hold)
+            let is_sound = |&((to, phrase), replacement): &((StyleId, &str), &str)| {
+                count < MOST_PHRASES
+                    && to < styles
+                    && [phrase, replacement].into_iter().all(Self::can_hold)
             };
             let ((to, phrase), _) = row(line).filter(is_sound).ok_or_else(damaged)?;
             let (phrase, anchors) = unanchored(phrase);
@@ -151,23 +152,12 @@ impl Phrasebook {
     }
 
     pub fn write(&self, pack: &mut Writer) {
-        if !self.lines.is_empty() {
-            let mut part = Writer::new();
-            part.bytes(PART, KIND, self.lines.clone().into_bytes());
-            pack.nested(PART, part);
-        }
+        pack.lines(PART, &self.lines);
     }
 
     /// It is empty if the pack has none.
     pub(super) fn read(pack: &Reader, styles: usize) -> Result<Phrasebook, Error> {
-        if pack.kind(PART).is_none() {
-            return Ok(Phrasebook::default());
-        }
-        let part = pack.nested(PART)?;
-        let lines = str::from_utf8(Reader::open(&part)?.bytes(PART, KIND)?);
-        let book = Phrasebook::index(lines.map_err(|_| damaged())?.to_owned())?;
-        let has_styles = book.rows().all(|((to, _), _)| to < styles);
-        has_styles.then_some(book).ok_or_else(damaged)
+        Phrasebook::index(pack.lines(PART, damaged)?.unwrap_or_default(), styles)
     }
 }
 

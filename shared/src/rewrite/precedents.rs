@@ -98,8 +98,8 @@ impl Precedents {
         let coming = gained.iter().filter(|new| !may_come(new));
         // "Not" is grammar, but to add one where nothing else could have said it reverses the sentence.
         let may_deny =
-            source.iter().any(|word| is_denial(word)) || !lacking(source, words).is_empty();
-        let denying = words.iter().filter(|word| !may_deny && is_negation(word));
+            || source.iter().any(|word| is_denial(word)) || !lacking(source, words).is_empty();
+        let denying = words.iter().filter(|word| is_negation(word) && !may_deny());
         let missing = going.chain(coming).copied();
         missing.chain(denying.map(String::as_str)).collect()
     }

@@ -31,10 +31,13 @@ fn write_titles(dictionary: &Dictionary, target: &[String], written: &mut [Strin
         ) && !target[..place]
             .last()
             .is_some_and(|word| english::is_determiner(word));
+        if !is_title {
+            continue;
+        }
         let next = target
             .get(place + 1)
             .filter(|next| name.is_none() && is_name(next));
-        if is_title && (name.is_some() || next.is_some()) {
+        if name.is_some() || next.is_some() {
             written[place] = capitalise(&written[place]);
             if next.is_some_and(|next| *next == written[place + 1]) {
                 written[place + 1] = capitalise(&written[place + 1]);

@@ -9,7 +9,6 @@ use crate::Error;
 use crate::pack::{Reader, Writer};
 
 const PART: &str = "dictionary";
-const KIND: &str = "lines";
 /// Limits that keep the search for a near word quick, also in a hostile pack.
 const LONGEST_WORD: usize = 32;
 pub const MOST_WORDS: usize = 500_000;
@@ -104,27 +103,19 @@ impl Dictionary {
     }
 
     pub fn write(&self, pack: &mut Writer) {
-        if !self.is_empty() {
-            let mut part = Writer::new();
-            part.bytes(PART, KIND, self.0.clone().into_bytes());
-            pack.nested(PART, part);
-        }
+        pack.lines(PART, &self.0);
     }
 
     /// It is empty if the pack has none.
     pub fn read(pack: &Reader) -> Result<Dictionary, Error> {
-        if pack.kind(PART).is_none() {
-            return Ok(Dictionary::default());
-        }
-        let part = pack.nested(PART)?;
-        let is_sound = |text: &&str| {
-            let lines = || text.split_terminator('\n');
-            text.ends_with('\n') && lines().all(is_word) && lines().count() <= MOST_WORDS
-        };
-        let text = str::from_utf8(Reader::open(&part)?.bytes(PART, KIND)?).ok();
-        let text = text.filter(is_sound).map(str::to_owned);
         let damaged = || Error::Damaged("its dictionary is not a list of words".into());
-        text.map(Dictionary).ok_or_else(damaged)
+        let Some(text) = pack.lines(PART, damaged)? else {
+            return Ok(Dictionary::default());
+        };
+        let lines = || text.split_terminator('\n');
+        let is_sound =
+            text.ends_with('\n') && lines().all(is_word) && lines().count() <= MOST_WORDS;
+        is_sound.then_some(Dictionary(text)).ok_or_else(damaged)
     }
 }
 
