@@ -13,6 +13,9 @@ const STEM: usize = 4;
 /// How many words before its particle a verb may stand.
 const VERB_REACH: usize = 3;
 
+/// A teacher guesses too, so an exchange counts only if it made it this often.
+const TAUGHT_USES: usize = 3;
+
 /// A table without rows, whose keys each have a target style, a stem that a pair loses, and one that it gains.
 /// The empty stem stands in where a pair only loses or only gains.
 #[derive(Clone, Debug)]
@@ -66,18 +69,36 @@ fn parts_from_verb(lost: &str, source: &[String], words: &[String]) -> bool {
     is_particle(lost) && (0..source.len()).any(is_stranded)
 }
 
+/// A pair with its target style.
+type Pair<'a> = (StyleId, &'a [Vec<String>; 2]);
+
+fn exchanges<'a>((to, [source, target]): Pair<'a>) -> Vec<Key> {
+    let or_empty = |words: Vec<&'a str>| if words.is_empty() { vec![""] } else { words };
+    let [lost, gained] = exchanged(source, target).map(or_empty);
+    let keys = lost
+        .iter()
+        .flat_map(|old| gained.iter().map(move |new| key(to, old, new)));
+    keys.collect()
+}
+
 impl Precedents {
     /// From pairs, each with its target style.
-    pub fn new<'a>(pairs: impl IntoIterator<Item = (StyleId, &'a [Vec<String>; 2])>) -> Self {
-        let mut keys = Vec::new();
-        for (to, [source, target]) in pairs {
-            let or_empty = |words: Vec<&'a str>| if words.is_empty() { vec![""] } else { words };
-            let [lost, gained] = exchanged(source, target).map(or_empty);
-            for old in lost {
-                keys.extend(gained.iter().map(|new| (key(to, old, new), Vec::new())));
-            }
-        }
-        Precedents(Table::new(0, keys))
+    pub fn new<'a>(pairs: impl IntoIterator<Item = Pair<'a>>) -> Self {
+        Self::with_taught(pairs, [])
+    }
+
+    /// From a user's pairs, and those of a teacher.
+    pub fn with_taught<'a>(
+        given: impl IntoIterator<Item = Pair<'a>>,
+        taught: impl IntoIterator<Item = Pair<'a>>,
+    ) -> Self {
+        let mut taught: Vec<Key> = taught.into_iter().flat_map(exchanges).collect();
+        taught.sort_unstable_by_key(|key| key.0);
+        let runs = taught.chunk_by(|a, b| a == b);
+        let usual = runs.filter_map(|uses| uses.get(TAUGHT_USES - 1).copied());
+        let keys = given.into_iter().flat_map(exchanges).chain(usual);
+        let rows: Vec<_> = keys.map(|key| (key, Vec::new())).collect();
+        Precedents(Table::new(0, rows))
     }
 
     /// The words that a rewrite of `source` loses or gains, and for which it has nothing that a pair had.
@@ -129,6 +150,17 @@ impl Precedents {
 mod tests {
     use super::*;
     use crate::text::corpus_words;
+
+    #[test]
+    fn a_teacher_sets_a_precedent_by_making_a_change_three_times() {
+        let given = ["he ditched us", "he abandoned us"].map(corpus_words);
+        let taught = ["the kids slept", "the children slept"].map(corpus_words);
+        for (uses, expected) in [(2, &["kids", "children"][..]), (3, &[])] {
+            let known = Precedents::with_taught([(1, &given)], vec![(1, &taught); uses]);
+            assert_eq!(known.missing(&taught[0], &taught[1], 1), expected);
+            assert!(known.missing(&given[0], &given[1], 1).is_empty());
+        }
+    }
 
     #[test]
     fn a_change_stays_only_if_a_pair_has_its_words_for_each_other() {

@@ -113,15 +113,18 @@ fn a_run_killed_while_its_teacher_works_ends_with_the_pack_of_an_unbroken_one() 
 }
 
 #[test]
-fn a_run_killed_in_its_drill_ends_with_the_pack_of_an_unbroken_one() {
+fn a_run_killed_in_its_drill_or_while_it_settles_ends_with_the_pack_of_an_unbroken_one() {
     let scratch = teacher::folder();
-    let settings = "checkpoint_seconds = 0\nsteps = { matches = 0, infill = 30, rounds = 0 }\n";
+    let settings = "checkpoint_seconds = 0\nmodel.bits = 4\n\
+        steps = { matches = 0, infill = 30, rounds = 0, settle = 20 }\n";
     write_config(&scratch, "often.toml", settings);
     let flags = "--drill negative:positive=pairs.tsv --config often.toml --resume";
     let run = |out: &str| train(&scratch, &format!("{flags} --out {out}"));
     run("unbroken").finish().success();
-    let reached = Running::start(run("run")).reaches(&scratch, (1, 5));
-    assert!(reached || place(&scratch) >= Some((1, 5)));
+    for goal in [(1, 5), (2, 5)] {
+        let reached = Running::start(run("run")).reaches(&scratch, goal);
+        assert!(reached || place(&scratch) >= Some(goal));
+    }
     run("run").finish().success();
     assert!(read(&scratch, "run/model.restyle") == read(&scratch, "unbroken/model.restyle"));
 }

@@ -149,3 +149,26 @@ fn what_a_teacher_cannot_use_is_refused_by_name() {
             .fails_with(1, &[cause]);
     }
 }
+
+#[test]
+fn answers_in_ordinary_text_teach_what_their_normal_form_does() {
+    let scratch = folder();
+    let pile = String::from_utf8(read(&scratch, "negative.txt")).unwrap();
+    let steps = STEPS.replace("450", "10");
+    write_config(&scratch, "brief.toml", &format!("{steps}{}", teacher(1)));
+    let pack = |is_typed: bool| {
+        let answer = |line: &str| {
+            let source = match is_typed {
+                true => line[..1].to_uppercase() + &line[1..],
+                false => line.to_lowercase().replace('.', " ."),
+            };
+            let answer = json!({"from": "negative", "to": "positive", "is_extra": false, "is_typed": is_typed, "source": source, "rewrites": [(turned(&source), -1)]});
+            format!("{answer}\n")
+        };
+        scratch.write("given.jsonl", pile.lines().map(answer).collect::<String>());
+        let flags = format!("{PAIRS} --config brief.toml --answers given.jsonl --out {is_typed}");
+        train(&scratch, &flags).finish().success();
+        read(&scratch, &format!("{is_typed}/model.restyle"))
+    };
+    assert!(pack(true) == pack(false));
+}

@@ -44,7 +44,7 @@ pub struct Args {
     /// Settings in TOML; flags override them
     #[arg(long, value_name = "FILE")]
     config: Option<PathBuf>,
-    /// Take the answers.jsonl of an earlier run, and train no teacher
+    /// Take the answers.jsonl of an earlier run or of another model, and train no teacher
     #[arg(long, value_name = "FILE", conflicts_with = "extra")]
     answers: Option<PathBuf>,
     /// Fit all stages into this time [default: a budget that follows the size of the piles]

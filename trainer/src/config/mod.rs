@@ -119,6 +119,8 @@ pub struct LearnConfig {
     pub relative_rates: bool,
     /// The share of examples that come from `--pairs`; by default it grows with their number.
     pub paired_share: Option<f64>,
+    /// The most of a batch that comes from `--drill`.
+    pub drill_share: f64,
 }
 
 /// How long each stage of `refine` runs. A count left out follows `minutes`, or else the size of the piles.
@@ -134,6 +136,8 @@ pub struct StepsConfig {
     pub proposals: Option<usize>,
     /// Steps of learning in each round.
     pub learn: Option<usize>,
+    /// Last steps, over which one matrix after another is held at `model.bits`.
+    pub settle: usize,
 }
 
 impl Default for Config {
@@ -193,6 +197,7 @@ impl Default for LearnConfig {
             decay: true,
             relative_rates: true,
             paired_share: None,
+            drill_share: 0.5,
         }
     }
 }
@@ -205,6 +210,7 @@ impl Default for StepsConfig {
             rounds: 2,
             proposals: None,
             learn: None,
+            settle: 0,
         }
     }
 }
@@ -307,6 +313,10 @@ impl Config {
             "model.bits must be 4, 5, 6 or 8"
         );
         ensure!(
+            self.steps.settle == 0 || model.bits.is_some(),
+            "steps.settle needs model.bits"
+        );
+        ensure!(
             (1..=65_536).contains(&learn.batch),
             "learn.batch must be from 1 to 65536"
         );
@@ -325,6 +335,10 @@ impl Config {
                 .paired_share
                 .is_none_or(|share| (0.0..=1.0).contains(&share)),
             "learn.paired_share must be from 0 to 1"
+        );
+        ensure!(
+            (0.0..=1.0).contains(&learn.drill_share),
+            "learn.drill_share must be from 0 to 1"
         );
         ensure!(
             self.directions.is_empty() || self.recipe == RecipeName::Refine,

@@ -3,7 +3,8 @@
 use anyhow::{Context, Result, bail, ensure};
 use candle_core::{Device, Tensor};
 use rand::Rng;
-use restyle_core::generator::{Tensor32, Weights};
+use restyle_core::generator::{self, Tensor32, Weights};
+use restyle_core::pack::Bits;
 
 use super::backend::{BETAS, Backend, Slot, Update};
 use super::device::{advise_on_memory, on_best_thread};
@@ -66,6 +67,8 @@ pub struct Parameters {
     /// In the order of `shapes`.
     rate_scales: Vec<f32>,
     steps: u32,
+    /// The matrices that are held at their rounded values, as they were before the rounding.
+    settled: Weights,
 }
 
 /// The shapes of a layer's weight and bias.
@@ -164,6 +167,7 @@ impl Parameters {
             shapes,
             rate_scales,
             steps: 0,
+            settled: Weights::new(),
         })
     }
 
@@ -248,6 +252,7 @@ impl Parameters {
         let clip = self.setup.settings.clip;
         for ((name, shape), rate_scale) in self.shapes.iter().zip(&self.rate_scales) {
             let decays = shape.len() == 2 && !name.contains("relative_attention_bias");
+            let rate = rate * f32::from(!self.settled.contains_key(name));
             let update = Update {
                 gradient_scale: if clip > 0.0 && gradient_norm > clip {
                     clip / gradient_norm
@@ -277,8 +282,34 @@ impl Parameters {
         })
     }
 
+    /// Holds the first matrices, up to this share of them, at the values that a pack of `bits` will give them.
+    /// The others go on learning, and so make up for the rounding.
+    pub fn settle(&mut self, share: f64, bits: Bits) -> Result<()> {
+        let matrices = self.shapes.iter();
+        let matrices = matrices.filter(|(name, shape)| generator::Slot::is_matrix(name, shape));
+        let count = (share * matrices.clone().count() as f64).ceil() as usize;
+        for (name, _) in matrices.take(count).skip(self.settled.len()) {
+            let exact = self.backend.read(Slot::Weight, name)?;
+            let rounded = Tensor32 {
+                shape: exact.shape.clone(),
+                values: bits.rounded(exact.values.clone())?,
+            };
+            self.backend.write(Slot::Weight, name, &rounded)?;
+            self.settled.insert(name.clone(), exact);
+        }
+        Ok(())
+    }
+
+    /// A settled matrix is given as it was before, since rounding twice does not give what rounding once does.
+    fn read(&self, slot: Slot, name: &str) -> Result<Tensor32> {
+        match (slot, self.settled.get(name)) {
+            (Slot::Weight, Some(exact)) => Ok(exact.clone()),
+            _ => self.backend.read(slot, name),
+        }
+    }
+
     pub fn weights(&self) -> Result<Weights> {
-        let read = |name: &String| Ok((name.clone(), self.backend.read(Slot::Weight, name)?));
+        let read = |name: &String| Ok((name.clone(), self.read(Slot::Weight, name)?));
         self.shapes.iter().map(|(name, _)| read(name)).collect()
     }
 
@@ -302,7 +333,7 @@ impl Parameters {
         ]);
         for (name, _) in &self.shapes {
             for (prefix, slot) in STATE {
-                state.insert(format!("{prefix}{name}"), self.backend.read(slot, name)?);
+                state.insert(format!("{prefix}{name}"), self.read(slot, name)?);
             }
         }
         Ok(state)

@@ -32,6 +32,11 @@ pub type Figures = Vec<(&'static str, f32)>;
 
 /// A recipe is its losses and stages. The run's loop does the rest.
 pub trait Recipe {
+    /// Takes in a teacher's answers, if it has not yet.
+    fn study(&mut self, _answers: &[Answer]) -> Result<()> {
+        Ok(())
+    }
+
     fn stages(&self) -> Vec<Stage>;
 
     /// Does the next step or sentences of the state's stage, at this share of its peak learning

@@ -16,7 +16,7 @@ const SHOWN: usize = 80;
 
 /// Each sentence of `source`, with the words of `target` that answer it. Where one change spans two
 /// sentences, there is no telling, and both are left out.
-fn sentence_pairs(source: &str, target: &str) -> Vec<[Words; 2]> {
+pub(super) fn sentence_pairs(source: &str, target: &str) -> Vec<[Words; 2]> {
     let (sentences, target) = (corpus_sentences(source, MAX_WORDS), corpus_words(target));
     let whole = sentences.concat();
     if whole.len().max(target.len()) > LONGEST_ROW {

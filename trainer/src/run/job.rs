@@ -105,8 +105,9 @@ impl Job {
         let place = checkpoint.as_ref().map_or(&start, |(saved, _)| saved);
         let extra = needs_teacher(place).then(|| take(&mut self.extra));
         let models = Models::load(&self.config, extra, &say)?;
-        let is_pack = Path::new(&self.config.base).is_file();
-        let origin = models.base().filter(|_| is_pack).cloned();
+        // Weights that settle have made up for their rounding already.
+        let rounds_back = Path::new(&self.config.base).is_file() && self.config.steps.settle == 0;
+        let origin = models.base().filter(|_| rounds_back).cloned();
         self.clock = Clock::at(spent);
 
         // No rank may write before all have seen that the folder is free.
@@ -183,6 +184,7 @@ impl Prepared {
                 "stopped, and saved a checkpoint; run the same command with --resume to go on",
             );
         } else if job.folder.is_mine() {
+            recipe.study(&state.answers)?;
             let trained = recipe.finish()?;
             let parts = Parts {
                 card: card(&job.config, job.notices, &trained, old_card)?,

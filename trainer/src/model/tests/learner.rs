@@ -2,6 +2,8 @@
 
 use candle_core::{Tensor, Var};
 use candle_nn::{AdamW, Optimizer, ParamsAdamW};
+use restyle_core::generator::Slot as Layout;
+use restyle_core::pack::Bits;
 
 use super::*;
 use crate::model::t5::EMBEDDING;
@@ -241,4 +243,32 @@ fn asking_for_cuda_without_it_says_how_to_get_it() {
             .unwrap()
             .is_cpu()
     );
+}
+
+#[test]
+fn settled_weights_are_those_of_the_pack_and_the_rest_go_on_learning() {
+    let [fixture, _] = fixtures();
+    let fresh = || learner(&fixture, LearnerSettings::default(), &device());
+    let mut settling = fresh();
+    settling.parameters.settle(0.5, Bits::Four).unwrap();
+    train(&mut settling, &fixture.batch, 0..3);
+    let weights = settling.weights().unwrap();
+    let is_matrix = |name: &str| Layout::is_matrix(name, &weights[name].shape);
+    let matrices = weights.keys().filter(|name| is_matrix(name));
+    let (still, moved): (Vec<_>, Vec<_>) =
+        matrices.partition(|&name| weights[name].values == fixture.weights[name].values);
+    assert!(still.len().abs_diff(moved.len()) <= 1);
+
+    settling.parameters.settle(1.0, Bits::Four).unwrap();
+    let (mut rounded, mut packed) = (weights.clone(), fresh());
+    for (_, tensor) in rounded.iter_mut().filter(|(name, _)| is_matrix(name)) {
+        tensor.values = Bits::Four.rounded(tensor.values.clone()).unwrap();
+    }
+    let mut loss = |weights| {
+        packed.parameters.set_weights(weights).unwrap();
+        packed.loss(&fixture.batch).unwrap()
+    };
+    let settled = settling.loss(&fixture.batch).unwrap();
+    assert_close(&[settled], &[loss(&rounded)], 1e-6, "loss");
+    assert!((settled - loss(&weights)).abs() > 1e-4);
 }

@@ -5,11 +5,12 @@ use restyle_core::rank::WHOLE;
 use restyle_core::rewrite::{Route, confined};
 use restyle_core::text::MAX_WORDS;
 use restyle_core::vocabulary::UNKNOWN;
+use rustc_hash::FxHashSet;
 use serde::{Deserialize, Serialize};
 
 use super::course::Course;
 use crate::critics::{Paired, Words};
-use crate::recipe::pairing::is_possible;
+use crate::recipe::pairing::{is_possible, sentence_pairs};
 
 /// Sentences are normalized words with spaces between them.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -24,6 +25,27 @@ pub struct Answer {
 }
 
 impl Answer {
+    /// An answer for each sentence of one that is in ordinary text.
+    pub fn normalized(&self) -> Vec<Answer> {
+        let mut answers: Vec<Answer> = Vec::new();
+        for (rewrite, log_prob) in &self.rewrites {
+            for pair in sentence_pairs(&self.source, rewrite) {
+                let [source, rewrite] = pair.map(|words| words.join(" "));
+                match answers.iter_mut().find(|answer| answer.source == source) {
+                    Some(answer) => answer.rewrites.push((rewrite, *log_prob)),
+                    None => answers.push(Answer {
+                        from: self.from.clone(),
+                        to: self.to.clone(),
+                        is_extra: self.is_extra,
+                        source,
+                        rewrites: vec![(rewrite, *log_prob)],
+                    }),
+                }
+            }
+        }
+        answers
+    }
+
     /// The source with its best rewrite, if that is worth learning.
     fn pair(&self, course: &Course, route: Route, advice: f32) -> Option<[Words; 2]> {
         let words = |text: &str| -> Words { text.split_whitespace().map(String::from).collect() };
@@ -45,9 +67,10 @@ impl Answer {
     }
 }
 
-/// The pairs that `answers` give each direction of a course, where they give any.
+/// The pairs that `answers` give each direction of a course, where they give any. None has a held-out source.
 pub fn chosen(answers: &[Answer], course: &Course, advice: f32) -> Vec<Paired> {
     let styles = &course.sentences.styles;
+    let held_out: FxHashSet<&Words> = course.sentences.dev.iter().flatten().collect();
     let of_route = |&route: &Route| {
         let own = answers
             .par_iter()
@@ -57,6 +80,7 @@ pub fn chosen(answers: &[Answer], course: &Course, advice: f32) -> Vec<Paired> {
             to: route.to,
             rows: own
                 .filter_map(|answer| answer.pair(course, route, advice))
+                .filter(|[source, _]| !held_out.contains(source))
                 .collect(),
             drilled: 0,
         }

@@ -9,7 +9,7 @@ use restyle_core::rewrite::{Family, Precedents, Route};
 use restyle_core::vocabulary::Vocabulary;
 
 use crate::config::{Config, DetectorChoice};
-use crate::critics::{self, Aids, Paired, WordVectors};
+use crate::critics::{self, Aids, Paired, WordVectors, Words};
 use crate::recipe::Sentences;
 
 /// How many swaps toward each style are shown at the start.
@@ -42,14 +42,12 @@ impl Course {
         };
         let critics = critics::fit(&sentences.train, aids)?;
         let weights = config.paired_among(&sentences.styles).clone();
-        let rows = sentences
-            .pairs
-            .iter()
-            .flat_map(|pairs| repeat(pairs.to).zip(&pairs.rows));
         let mut family = Family {
             styles,
             routes,
-            precedents: weights.minds_rewording().then(|| Precedents::new(rows)),
+            precedents: weights
+                .minds_rewording()
+                .then(|| Precedents::new(rows(&sentences.pairs))),
             weights,
             critics,
         };
@@ -62,6 +60,20 @@ impl Course {
             taught: Vec::new(),
         })
     }
+
+    pub fn teach(&mut self, taught: Vec<Paired>) {
+        if let Some(known) = &mut self.family.precedents {
+            *known = Precedents::with_taught(rows(&self.sentences.pairs), rows(&taught));
+        }
+        self.taught = taught;
+    }
+}
+
+/// Each pair with its target style.
+fn rows(pairs: &[Paired]) -> impl Iterator<Item = (StyleId, &[Words; 2])> {
+    pairs
+        .iter()
+        .flat_map(|pairs| repeat(pairs.to).zip(&pairs.rows))
 }
 
 fn show_swaps(family: &Family, styles: &[String], say: &dyn Fn(&str)) {

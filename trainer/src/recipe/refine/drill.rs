@@ -50,15 +50,14 @@ impl Drill {
     }
 }
 
-/// The pairs for a batch of `size`, by their last `losses`: up to half of it, and fewer as less is left to learn.
-pub fn draw(losses: &[f32], size: usize, random: &mut impl Rng) -> Vec<usize> {
+/// The pairs for a batch, by their last `losses`: up to `most`, and fewer as less is left to learn.
+pub fn draw(losses: &[f32], most: usize, random: &mut impl Rng) -> Vec<usize> {
     let weights = losses.iter().map(|loss| loss.clamp(LEAST, MOST));
     let Ok(index) = WeightedIndex::new(weights) else {
         return Vec::new();
     };
     let count = (index.total_weight() / MOST).ceil() as usize;
-    let count = count.min(size.div_ceil(2));
-    index.sample_iter(random).take(count).collect()
+    index.sample_iter(random).take(count.min(most)).collect()
 }
 
 #[cfg(test)]
@@ -68,7 +67,7 @@ mod tests {
 
     #[test]
     fn the_share_of_a_batch_follows_what_is_left_to_learn() {
-        let count = |losses: &[f32]| draw(losses, 32, &mut random(0, 0, 0)).len();
+        let count = |losses: &[f32]| draw(losses, 16, &mut random(0, 0, 0)).len();
         assert_eq!(count(&[]), 0);
         assert_eq!(count(&[0.0; 50]), 1);
         assert_eq!(count(&[80.0; 3]), 3);

@@ -70,14 +70,17 @@ pub struct Lessons<'a> {
     taught: (&'a [Paired], f64),
 }
 
-/// Fills `batch` up to `size`. Families take part by the square root of their size.
+/// Fills `batch` up to `size`. Families take part by the square root of their size, a teacher's pairs included.
 pub fn fill(
     batch: &mut Vec<Example>,
     size: usize,
     stocks: &[(Lessons, Stock)],
     random: &mut impl Rng,
 ) {
-    let weight = |(lessons, _): &(Lessons, _)| (lessons.sentences.count() as f64).sqrt();
+    let weight = |(lessons, _): &(Lessons, _)| {
+        let taught = lessons.taught.0.iter().map(|pairs| pairs.rows.len());
+        ((lessons.sentences.count() + taught.sum::<usize>()) as f64).sqrt()
+    };
     batch.resize_with(size, || {
         let chosen = (stocks.len() > 1).then(|| stocks.choose_weighted(random, weight).ok());
         let (lessons, stock) = chosen.flatten().unwrap_or(&stocks[0]);

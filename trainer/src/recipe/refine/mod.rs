@@ -10,7 +10,7 @@ mod stages;
 mod teacher;
 mod variants;
 
-use anyhow::{Result, ensure};
+use anyhow::{Context, Result, ensure};
 use rand::Rng;
 use rayon::prelude::*;
 use restyle_core::generator::{Generator, Weights};
@@ -23,8 +23,8 @@ use self::drill::Drill;
 use self::lessons::Lessons;
 pub(super) use self::masks::masked;
 pub use self::pairs::Pair;
-use self::stages::TEACHING;
 pub use self::stages::needs_teacher;
+use self::stages::{SETTLING, TEACHING};
 pub use self::teacher::Hire;
 use self::teacher::Teacher;
 use super::tokens::fit_vocabulary;
@@ -41,6 +41,9 @@ use crate::run::{Stage, State, Work, dev, sound};
 const KEPT: f32 = 0.6;
 /// The share of each batch that rehearses the base pack's styles.
 const REHEARSED: f64 = 0.3;
+/// The share of the peak rate at which weights settle, and the share of those steps by which all have.
+const SETTLING_RATE: f32 = 0.2;
+const SETTLED_BY: f64 = 0.9;
 /// Sentences that each thread proposes for between two looks at the clock.
 const SENTENCES_PER_THREAD: usize = 32;
 /// How many held-out sentences of each style the report after a stage uses.
@@ -134,7 +137,8 @@ impl Refine {
     fn batch(&self, state: &State) -> (Vec<Example>, Vec<usize>) {
         let size = self.config.learn.batch * self.ranks.count();
         let mut random = random(self.config.seed, state.stage, state.done);
-        let drilled = drill::draw(&state.drill, size, &mut random);
+        let most = (self.config.learn.drill_share * size as f64).ceil();
+        let drilled = drill::draw(&state.drill, most as usize, &mut random);
         let rehearsals = self.heritage.iter().flat_map(|heritage| {
             let draws = (0..(REHEARSED * size as f64) as u64).into_par_iter();
             let seed: u64 = random.random();
@@ -193,27 +197,9 @@ impl Refine {
             .generator(&sound(self.learner.weights()?)?)?)
     }
 
-    /// Chooses the pairs to learn from among a teacher's answers.
-    fn study(&mut self, answers: &[Answer]) -> Result<()> {
-        let Some(teacher) = self.config.teacher.as_ref().filter(|_| !answers.is_empty()) else {
-            return Ok(());
-        };
-        for course in &mut self.courses {
-            course.taught = answers::chosen(answers, course, teacher.advice);
-        }
-        ensure!(
-            self.courses.iter().any(|course| !course.taught.is_empty()),
-            "none of the teacher's answers is a rewrite in a direction that has pairs; \
-             raise teacher.steps, or check that --answers is from a run on these styles"
-        );
-        Ok(())
-    }
-
     fn learn(&mut self, state: &mut State, rate: f32) -> Result<f32> {
         let State { stage, done, .. } = *state;
-        if self.courses.iter().all(|course| course.taught.is_empty()) {
-            self.study(&state.answers)?;
-        }
+        self.study(&state.answers)?;
         self.drill
             .try_more(&mut state.drill, &self.learner, &self.ranks)?;
         let (batch, drilled) = self.batch(state);
@@ -228,6 +214,14 @@ impl Refine {
         }
         state.done += 1;
         Ok(loss)
+    }
+
+    /// A step with some more of the weights as the pack will have them.
+    fn settle(&mut self, state: &mut State, rate: f32) -> Result<f32> {
+        let share = (state.done + 1) as f64 / self.config.steps.settle as f64 / SETTLED_BY;
+        let bits = self.config.model.width().context("no model.bits")?;
+        self.learner.parameters.settle(share, bits)?;
+        self.learn(state, SETTLING_RATE * rate)
     }
 
     /// Makes pairs for the next few sentences, shared out over ranks and threads.
@@ -277,10 +271,14 @@ impl Recipe for Refine {
                 Ok(vec![("teacher_loss", loss)])
             }
             (_, Some(teacher)) => teacher.answer(state).map(|()| Figures::new()),
-            (Work::Learn, None) => Ok(vec![(
-                "loss",
-                self.learn(state, share * self.config.learn.rate)?,
-            )]),
+            (Work::Learn, None) => {
+                let rate = share * self.config.learn.rate;
+                let loss = match stage.phase {
+                    SETTLING => self.settle(state, rate)?,
+                    _ => self.learn(state, rate)?,
+                };
+                Ok(vec![("loss", loss)])
+            }
             _ => self.propose(state, stage).map(|()| Figures::new()),
         }
     }
@@ -311,6 +309,23 @@ impl Recipe for Refine {
         let glance = self.glance(&*generator);
         self.generator = Some(generator);
         Ok(glance.report(state.done))
+    }
+
+    fn study(&mut self, answers: &[Answer]) -> Result<()> {
+        let is_new =
+            !answers.is_empty() && self.courses.iter().all(|course| course.taught.is_empty());
+        let Some(teacher) = self.config.teacher.as_ref().filter(|_| is_new) else {
+            return Ok(());
+        };
+        for course in &mut self.courses {
+            course.teach(answers::chosen(answers, course, teacher.advice));
+        }
+        ensure!(
+            self.courses.iter().any(|course| !course.taught.is_empty()),
+            "none of the teacher's answers is a rewrite in a direction that has pairs; \
+             raise teacher.steps, or check that --answers is from a run on these styles"
+        );
+        Ok(())
     }
 
     fn tensors(&self) -> Result<Weights> {

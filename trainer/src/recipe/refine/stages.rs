@@ -10,6 +10,8 @@ const FULL_SIZE: f64 = 300_000.0;
 /// The phase of a teacher's two stages, and the number of the first stage after them.
 pub const TEACHING: usize = 1;
 const TAUGHT: usize = 3;
+/// The phase in which the weights settle.
+pub const SETTLING: usize = 2;
 
 /// Whether a run with a teacher has yet to hear all its answers.
 pub fn needs_teacher(state: &State) -> bool {
@@ -84,5 +86,9 @@ pub fn stages(config: &Config, sentences: usize, questions: Option<usize>) -> Ve
             0.4 * share,
         ));
     }
+    stages.extend((steps.settle > 0).then(|| Stage {
+        phase: SETTLING,
+        ..stage("settle".into(), Work::Learn, Some(steps.settle), 0.1)
+    }));
     stages
 }
