@@ -1,4 +1,4 @@
-"""Writes the pairs that the shipped packs learn from, and more text for their teachers.
+"""Writes the pairs that the shipped packs learn from, and what their teacher needs.
 
     python3 data/prepare.py CORPORA OUT
 
@@ -17,6 +17,7 @@ import emphasis
 import extra
 import idioms
 import insults
+import lessons
 import literal
 import opposites
 import phrases
@@ -24,6 +25,7 @@ import roughen
 import swearing
 import verbs
 import verses
+from lessons import Tables
 from verses import Pair
 
 OWN = Path(__file__).parent / "pairs"
@@ -44,9 +46,6 @@ PER_VERB = 10
 # And for each clause of the table of literal ones.
 PER_CLAUSE = 9
 MIXED = re.compile(r"\b(but|though|although|however|yet|except|only)\b")
-
-# The pairs of each direction.
-Tables = dict[tuple[str, str], list[Pair]]
 
 
 def lines(path: Path) -> list[str]:
@@ -143,6 +142,18 @@ def literally(prose: list[str]) -> list[Pair]:
     return casual + typed + 2 * OWN_WEIGHT * table(OWN / "formal-senses.tsv")
 
 
+def sentiment_lessons(train: extra.Reader, facts: list[str]) -> Tables:
+    complaints, praise = train("yelp", "negative"), train("yelp", "positive")
+    brightened = [
+        pair for kind in ("negative", "doubted") for pair in edits.pairs(OWN / f"yelp-{kind}.edits", complaints)
+    ]
+    darkened = edits.pairs(OWN / "yelp-positive.edits", praise)
+    return {
+        ("negative", "positive"): brightened + own("sentiment") + staying(facts),
+        ("positive", "negative"): darkened + [pair[::-1] for pair in own("sentiment")[::2]] + staying(facts[::2]),
+    }
+
+
 def seeds(train: extra.Reader, plain: list[str]) -> str:
     """The rows of a style, a kind and a sentence that invent.py imitates."""
     kinds = {
@@ -227,7 +238,20 @@ def main(corpora: Path, out: Path) -> None:
         write_table(out / f"{style}.phrases.tsv", [("phrase", "replacement"), *phrases.rows(style)])
     for style, text in extra.texts(train, chance).items():
         (out / f"{style}.txt").write_text("".join(f"{line}\n" for line in text), encoding="utf-8")
+    for style in ("negative", "positive"):
+        pile = "".join(f"{lessons.typed(line)}\n" for line in dict.fromkeys(train("yelp", style)))
+        (out / f"{style}.pile.txt").write_text(pile, encoding="utf-8")
+    written = sentiment_lessons(train, neutral + lookalikes) | {
+        ("toxic", "civil"): civilized + unchanged[::2],
+        # Real posts are few, and the nearest to what it will be asked, so it reads them twice.
+        ("informal", "formal"): formalized + formalized[len(own("formal")) :],
+        ("modern", "archaic"): own("archaic"),
+        ("archaic", "modern"): own("modern") + [pair[::-1] for pair in own("archaic")[::2]],
+    }
+    (out / "lessons.tsv").write_text(lessons.pairs(written, tables, chance), encoding="utf-8")
+    by_prefix = {prefix: own(prefix) for prefix in ("formal", "civil", "sentiment", "archaic", "modern")}
     (out / "seeds.tsv").write_text(seeds(train, neutral + lookalikes), encoding="utf-8")
+    (out / "kinds.tsv").write_text(lessons.seeds(train, by_prefix, neutral + lookalikes), encoding="utf-8")
 
 
 if __name__ == "__main__":
