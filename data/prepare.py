@@ -240,7 +240,7 @@ def main(corpora: Path, out: Path) -> None:
         (out / f"{style}.txt").write_text("".join(f"{line}\n" for line in text), encoding="utf-8")
     for style in ("negative", "positive"):
         pile = "".join(f"{lessons.typed(line)}\n" for line in dict.fromkeys(train("yelp", style)))
-        (out / f"{style}.pile.txt").write_text(pile, encoding="utf-8")
+        (out / f"pile.{style}.txt").write_text(pile, encoding="utf-8")
     written = sentiment_lessons(train, neutral + lookalikes) | {
         ("toxic", "civil"): civilized + unchanged[::2],
         # Real posts are few, and the nearest to what it will be asked, so it reads them twice.

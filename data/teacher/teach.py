@@ -71,9 +71,9 @@ class Teacher:
     def __init__(self, pairs: Path, model: Llama, reader: Llama) -> None:
         self.chance, self.reader = random.Random(0), reader.bfloat16()
         self.texts = {
-            (style, kind): lines(pairs / f"{style}{ending}")
+            (style, kind): lines(pairs / name)
             for (style, _), counts in PLAN.items()
-            for kind, ending in (("pile", ".pile.txt"), ("other", ".txt"))
+            for kind, name in (("pile", f"pile.{style}.txt"), ("other", f"{style}.txt"))
             if kind in counts
         }
         for text in self.texts.values():
