@@ -97,8 +97,7 @@ impl Precedents {
         let runs = taught.chunk_by(|a, b| a == b);
         let usual = runs.filter_map(|uses| uses.get(TAUGHT_USES - 1).copied());
         let keys = given.into_iter().flat_map(exchanges).chain(usual);
-        let rows: Vec<_> = keys.map(|key| (key, Vec::new())).collect();
-        Precedents(Table::new(0, rows))
+        Precedents(Table::new(0, keys.map(|key| (key, Vec::new()))))
     }
 
     /// The words that a rewrite of `source` loses or gains, and for which it has nothing that a pair had.

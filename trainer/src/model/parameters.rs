@@ -251,7 +251,7 @@ impl Parameters {
         let (of_mean, of_deviation) = (seen(BETAS.0), seen(BETAS.1).sqrt());
         let clip = self.setup.settings.clip;
         for ((name, shape), rate_scale) in self.shapes.iter().zip(&self.rate_scales) {
-            let decays = shape.len() == 2 && !name.contains("relative_attention_bias");
+            let decays = generator::Slot::is_matrix(name, shape);
             let rate = rate * f32::from(!self.settled.contains_key(name));
             let update = Update {
                 gradient_scale: if clip > 0.0 && gradient_norm > clip {
