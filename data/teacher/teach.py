@@ -40,7 +40,7 @@ WHOLE = -1.0
 # What a nat of the reader's counts, beyond its usual loss for as many tokens.
 FLUENCY = 0.3
 USUAL_LOSS = 4.0
-READ_AT_ONCE = 1500
+READ_AT_ONCE = 1000
 # The share of the GPU's memory for keys and values.
 MEMORY = 0.52
 

@@ -151,6 +151,18 @@ fn what_a_teacher_cannot_use_is_refused_by_name() {
 }
 
 #[test]
+fn a_run_in_which_the_generator_takes_no_step_needs_no_useful_answer() {
+    let scratch = folder();
+    let foreign = json!({"from": "a", "to": "b", "is_extra": false, "source": "we", "rewrites": [("they", -1)]});
+    scratch.write("foreign.jsonl", foreign.to_string());
+    let steps = STEPS.replace("450", "0");
+    write_config(&scratch, "idle.toml", &format!("{steps}{}", teacher(1)));
+    let flags = format!("{PAIRS} --config idle.toml --answers foreign.jsonl --out run");
+    train(&scratch, &flags).finish().success();
+    assert!(Pack::from_bytes(&read(&scratch, "run/model.restyle")).is_ok());
+}
+
+#[test]
 fn answers_in_ordinary_text_teach_what_their_normal_form_does() {
     let scratch = folder();
     let pile = String::from_utf8(read(&scratch, "negative.txt")).unwrap();

@@ -401,4 +401,14 @@ mod tests {
         assert_eq!(read(&config.to_toml().unwrap()), config);
         assert!(read("[family.civil]\ngains = nan").check().is_err());
     }
+
+    #[test]
+    fn settling_needs_a_width_and_a_drill_a_share() {
+        let check = |text: &str| toml::from_str::<Config>(text).unwrap().check();
+        let refusal = |text: &str| check(text).unwrap_err().to_string();
+        assert!(refusal("steps.settle = 9").contains("needs model.bits"));
+        assert!(refusal("learn.drill_share = 1.5").contains("learn.drill_share"));
+        assert!(refusal("learn.drill_share = nan").contains("learn.drill_share"));
+        check("steps.settle = 9\nmodel.bits = 4\nlearn.drill_share = 1.0").unwrap();
+    }
 }

@@ -33,9 +33,7 @@ pub type Figures = Vec<(&'static str, f32)>;
 /// A recipe is its losses and stages. The run's loop does the rest.
 pub trait Recipe {
     /// Takes in a teacher's answers, if it has not yet.
-    fn study(&mut self, _answers: &[Answer]) -> Result<()> {
-        Ok(())
-    }
+    fn study(&mut self, _answers: &[Answer]) {}
 
     fn stages(&self) -> Vec<Stage>;
 

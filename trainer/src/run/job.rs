@@ -184,7 +184,7 @@ impl Prepared {
                 "stopped, and saved a checkpoint; run the same command with --resume to go on",
             );
         } else if job.folder.is_mine() {
-            recipe.study(&state.answers)?;
+            recipe.study(&state.answers);
             let trained = recipe.finish()?;
             let parts = Parts {
                 card: card(&job.config, job.notices, &trained, old_card)?,

@@ -197,9 +197,21 @@ impl Refine {
             .generator(&sound(self.learner.weights()?)?)?)
     }
 
+    /// Whether a teacher has answered, and no course has a pair from it.
+    fn is_untaught_by(&self, answers: &[Answer]) -> bool {
+        self.config.teacher.is_some()
+            && !answers.is_empty()
+            && self.courses.iter().all(|course| course.taught.is_empty())
+    }
+
     fn learn(&mut self, state: &mut State, rate: f32) -> Result<f32> {
         let State { stage, done, .. } = *state;
-        self.study(&state.answers)?;
+        self.study(&state.answers);
+        ensure!(
+            !self.is_untaught_by(&state.answers),
+            "none of the teacher's answers is a rewrite in a direction that has pairs; \
+             raise teacher.steps, or check that --answers is from a run on these styles"
+        );
         self.drill
             .try_more(&mut state.drill, &self.learner, &self.ranks)?;
         let (batch, drilled) = self.batch(state);
@@ -311,21 +323,13 @@ impl Recipe for Refine {
         Ok(glance.report(state.done))
     }
 
-    fn study(&mut self, answers: &[Answer]) -> Result<()> {
-        let is_new =
-            !answers.is_empty() && self.courses.iter().all(|course| course.taught.is_empty());
-        let Some(teacher) = self.config.teacher.as_ref().filter(|_| is_new) else {
-            return Ok(());
-        };
-        for course in &mut self.courses {
-            course.teach(answers::chosen(answers, course, teacher.advice));
+    fn study(&mut self, answers: &[Answer]) {
+        let is_new = self.is_untaught_by(answers);
+        if let Some(teacher) = self.config.teacher.as_ref().filter(|_| is_new) {
+            for course in &mut self.courses {
+                course.teach(answers::chosen(answers, course, teacher.advice));
+            }
         }
-        ensure!(
-            self.courses.iter().any(|course| !course.taught.is_empty()),
-            "none of the teacher's answers is a rewrite in a direction that has pairs; \
-             raise teacher.steps, or check that --answers is from a run on these styles"
-        );
-        Ok(())
     }
 
     fn tensors(&self) -> Result<Weights> {
