@@ -85,7 +85,9 @@ def inflected(phrase: str, replacement: str) -> Iterator[Pair]:
 
 
 def forms(line: str) -> list[Pair]:
-    phrase, replacement = line.removeprefix("! ").split(" > ")
+    if line.startswith("= "):
+        return [(term.lower(), term) for term in line.removeprefix("= ").split("|")]
+    phrase, replacement = line.removeprefix("! ").split(" >")
     pairs = [(phrase, replacement)]
     for step in (chosen, personal, counted, inflected):
         pairs = [new for pair in pairs for new in step(*pair)]

@@ -45,6 +45,51 @@ fn phrases_are_replaced_in_the_writers_manner_and_only_toward_their_style() {
 }
 
 #[test]
+fn a_sentence_of_deleted_phrases_goes_unless_that_leaves_something_empty() {
+    let pack = open(&folder(), "new.restyle");
+    for (text, expected) in [
+        ("It is late. Basically.", "It is late."),
+        ("Basically! Basically. It is late.", "It is late."),
+        (
+            "It is late. Basically. Basically.\n\nWe go.",
+            "It is late.\n\nWe go.",
+        ),
+        ("It is late. Basically. We go.", "It is late. We go."),
+        ("**Basically. It is late.**", "**It is late.**"),
+    ] {
+        assert_eq!(toy::rewritten(&pack, "positive", text), expected);
+    }
+    for text in [
+        "Basically. Basically.",
+        "It is late.\nBasically.",
+        "It is late. **Basically.** We go.",
+        "It is late. *Basically*.",
+        "[Basically.](https://example.com) It is late.",
+        "It is late. \"Basically.\"",
+    ] {
+        assert_eq!(toy::rewritten(&pack, "positive", text), text);
+    }
+}
+
+#[test]
+fn a_row_that_only_adds_capitals_gives_them_to_the_whole_term() {
+    let scratch = folder();
+    let rows = "phrase,replacement\nnew york,New York\ngithub,GitHub\nfresh,new\n";
+    scratch.write("names.csv", rows);
+    let command = "phrases positive=names.csv --pack old.restyle --out names.restyle";
+    scratch.restyle(command).finish().success();
+    let pack = open(&scratch, "names.restyle");
+    for (text, expected) in [
+        ("We use github in new York.", "We use GitHub in New York."),
+        ("A fresh day in new york.", "A new day in New York."),
+        ("See github.com or `github`.", "See github.com or `github`."),
+    ] {
+        assert_eq!(toy::rewritten(&pack, "positive", text), expected);
+        assert_eq!(toy::rewritten(&pack, "negative", text), text);
+    }
+}
+
+#[test]
 fn the_generator_rewrites_the_rest_of_a_sentence_but_not_a_phrase_that_stays() {
     let scratch = folder();
     let [old, new] = ["old.restyle", "new.restyle"].map(|name| open(&scratch, name));

@@ -6,7 +6,7 @@ use super::paired::is_quoted;
 use super::spelling::respell;
 use crate::detect::StyleId;
 use crate::rank::Judge;
-use crate::text::{Dictionary, Hunk, with_hunks};
+use crate::text::{Dictionary, Hunk, is_punctuation, with_hunks};
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Draft {
@@ -26,11 +26,19 @@ impl Draft {
     ) -> (Draft, Option<&'a Dictionary>) {
         let spares = |place| route.tidies && is_quoted(judge.source, place);
         let mut draft = pack.phrases.apply(judge.source, to, spares);
+        // A filler that cannot go is the generator's to reword.
+        if !draft.has_word() {
+            draft = pack.phrases.apply(judge.source, to, |_| true);
+        }
         let tidies = (route.tidies).then(|| match respell(&mut draft, judge, &pack.dictionary) {
             true => &pack.dictionary,
             false => Dictionary::EMPTY,
         });
         (draft, tidies)
+    }
+
+    pub(super) fn has_word(&self) -> bool {
+        !self.words.iter().all(|word| is_punctuation(word))
     }
 
     pub(super) fn push(&mut self, word: String, is_settled: bool) {

@@ -4,6 +4,7 @@ mod censored;
 mod detection;
 mod draft;
 mod family;
+mod fillers;
 mod guide;
 pub mod masks;
 mod memory;

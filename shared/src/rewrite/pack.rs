@@ -116,9 +116,7 @@ impl Pack {
             phrases,
             guide,
         } = parts;
-        for (to, replacement) in phrases.capitalised() {
-            conventions[to].adopt_spellings(replacement);
-        }
+        phrases.lend_capitals(&mut conventions);
         let vocabulary = Vocabulary::new(pieces.pieces, &card.styles)?;
         let (tokens, generators): (Vec<_>, Vec<_>) = generators.into_iter().unzip();
         if tokens.iter().any(|&tokens| tokens < vocabulary.size()) {

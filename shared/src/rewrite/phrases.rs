@@ -10,7 +10,7 @@ use super::{Draft, MAX_STYLES};
 use crate::Error;
 use crate::detect::{EDGE, Key, StyleId};
 use crate::pack::{Reader, Writer};
-use crate::text::{align, parts_clauses};
+use crate::text::{Conventions, align, parts_clauses};
 
 const PART: &str = "phrases";
 /// Before and after a phrase, these hold it to the start and the end of a clause.
@@ -94,10 +94,21 @@ impl Phrasebook {
         self.lines.lines().filter_map(row)
     }
 
-    /// The replacements that have capitals of their own, each with its style.
-    pub(super) fn capitalised(&self) -> impl Iterator<Item = (StyleId, &str)> {
-        let replacements = self.rows().map(|((to, _), new)| (to, new));
-        replacements.filter(|(_, new)| new.contains(char::is_uppercase))
+    /// Makes the capitals of its replacements those of each style. A row that changes nothing else is a term.
+    pub(super) fn lend_capitals(&self, conventions: &mut [Conventions]) {
+        let rows = self.rows();
+        for ((to, phrase), new) in rows.filter(|(_, new)| new.contains(char::is_uppercase)) {
+            match new.to_lowercase() == phrase {
+                true => conventions[to].adopt_term(new),
+                false => conventions[to].adopt_spellings(new),
+            }
+        }
+    }
+
+    /// Whether its rows for the style `to` delete every one of `words` but the marks.
+    pub(super) fn empties(&self, words: &[String], to: StyleId) -> bool {
+        words.iter().any(|word| self.opens_with(word, to))
+            && !self.apply(words, to, |_| false).has_word()
     }
 
     /// Whether a phrase for the style `to` begins with `word`.

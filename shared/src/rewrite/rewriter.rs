@@ -8,13 +8,13 @@ use super::memory::Memory;
 use super::pack::Knowledge;
 use super::paired::margin;
 use super::questions::as_statement;
-use super::{Draft, Family, Guide, Pack, Proposer, Ranked, Route, Unranked};
+use super::{Draft, Family, Guide, Pack, Proposer, Ranked, Route, Unranked, fillers};
 use crate::detect::{StyleId, keys, probabilities, rival};
 use crate::rank::Judge;
 use crate::text::{self, Dictionary, MAX_WORDS, Sentence};
 use crate::{Alternative, Edit, Marker, Outcome, Rewrite, SentenceRewrite};
 
-const MOST_ALTERNATIVES: usize = 3;
+pub(super) const MOST_ALTERNATIVES: usize = 3;
 /// How far below the best an alternative may score.
 const ALTERNATIVE_GAP: f32 = 4.0;
 /// How far the score that a candidate needs moves between the default strength and either end.
@@ -80,7 +80,14 @@ impl Rewriter {
             to: Some(self.to),
         };
         let sentences = text::sentences(text, &knowledge, MAX_WORDS);
-        (0..sentences.len()).map(move |place| self.part(text, &sentences, place))
+        (0..sentences.len()).map(move |place| {
+            let mut result = self.part(text, &sentences, place);
+            let is_emptied = |words: &[String]| self.pack.0.phrases.empties(words, self.to);
+            if let Some(span) = fillers::deletion(text, &sentences, place, is_emptied) {
+                fillers::delete(&mut result, span);
+            }
+            result
+        })
     }
 
     /// The sentence at `place`, or that part of a long one. Toward a style that tidies, a part beside
@@ -285,7 +292,7 @@ impl Rewriter {
         };
         let edits =
             |words: &[String]| self.edits(text, sentence, &uncensored.censor(words), tidies);
-        let tidied = (route.tidies || is_mended)
+        let tidied = (route.tidies || is_mended || self.pack.0.conventions[self.to].has_terms())
             .then(|| edits(judge.source))
             .flatten();
         // A sentence whose capitals, marks or spelling need mending is not in style, however its words read.

@@ -9,6 +9,7 @@ use serde::{Deserialize, Serialize};
 use super::clitics::Contractions;
 use super::names::{self, Casing};
 use super::sentence;
+use super::terms::Terms;
 use super::token::{Kind, normalize};
 
 /// The most usual spellings that a pack keeps for one style.
@@ -32,6 +33,9 @@ pub struct Conventions {
     pub(super) contractions: Contractions,
     /// Words that have capitals even in mid-sentence, such as `Wi-Fi`, by their normal form.
     spellings: BTreeMap<String, String>,
+    /// These come from a pack's phrases, and are stored there.
+    #[serde(skip)]
+    pub(super) terms: Terms,
 }
 
 impl Conventions {
@@ -70,6 +74,7 @@ impl Conventions {
                 .map(|(way, _)| way)
                 .unwrap_or_default(),
             spellings: usual_spellings(&counts),
+            terms: Terms::default(),
         }
     }
 
@@ -78,6 +83,18 @@ impl Conventions {
         let capitalised = prose.split(' ').filter(|w| w.contains(char::is_uppercase));
         self.spellings
             .extend(capitalised.map(|written| (normalize(written), written.to_owned())));
+    }
+
+    /// Gives `term` its capitals wherever all its words stand together, new or not.
+    pub(crate) fn adopt_term(&mut self, term: &str) {
+        self.terms.add(term);
+        if !term.contains(' ') {
+            self.adopt_spellings(term);
+        }
+    }
+
+    pub(crate) fn has_terms(&self) -> bool {
+        !self.terms.is_empty()
     }
 
     /// Whether capitals and punctuation are part of what sets this style apart from `other`.

@@ -93,6 +93,9 @@ impl Fitter<'_> {
                 &mut written,
             );
         }
+        if !self.is_tokenized() {
+            self.conventions.terms.write(target, &mut written);
+        }
         written
     }
 
@@ -200,9 +203,13 @@ impl Fitter<'_> {
             [first, ..] if shapes.iter().all(|&shape| shape == first) => first,
             _ => Shape::Lower,
         };
-        // The capitals of `Thanks Sandra` are all explained by its start and its name.
-        let has_title_word =
-            || (1..tokens.len()).any(|old| is_telling(&old) && shape_of(old) == Shape::Title);
+        // The capitals of `Thanks Sandra` and `Cheers, Pat` are all explained by the start and a name.
+        let is_addressed = |old: usize| {
+            tokens[old - 1].word == "," && tokens[old + 1..].iter().all(|t| is_terminal(&t.word))
+        };
+        let is_titled =
+            |old: usize| is_telling(&old) && shape_of(old) == Shape::Title && !is_addressed(old);
+        let has_title_word = || (1..tokens.len()).any(is_titled);
         match self.sentence.habits.casing {
             Casing::Upper => Shape::Upper,
             Casing::Title

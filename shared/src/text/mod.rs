@@ -27,6 +27,7 @@ mod scan;
 mod secrets;
 mod sentence;
 mod split;
+mod terms;
 #[cfg(test)]
 mod tests;
 mod token;

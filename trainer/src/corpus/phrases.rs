@@ -51,17 +51,20 @@ fn row(phrase: &str, replacement: &str) -> Result<(String, String)> {
         !old.iter().all(|word| is_punctuation(word)),
         "the phrase has no word; fill it in or remove the row"
     );
+    let is_term = old == new && bare != replacement && fold(bare) == fold(replacement);
     ensure!(
-        old != new || bare == replacement || fold(bare) != fold(replacement),
-        "{bare:?} and {replacement:?} differ only in their capitals, which `restyle train --words` mends"
+        !is_term || replacement.contains(char::is_uppercase) && bare == phrase,
+        "{phrase:?} and {replacement:?} differ only in their capitals; such a row can only add them, and takes no {start} or {end}"
     );
+    let capitals_of_phrase = if is_term { "" } else { bare };
     let anchor = |anchor: &str, is_held: bool| Vec::from_iter(is_held.then(|| anchor.to_owned()));
     let old = [
         anchor(start, phrase.starts_with(start)),
         old,
         anchor(end, phrase.ends_with(end)),
     ];
-    let new = new.into_iter().map(|word| spelled(word, replacement, bare));
+    let spell = |word| spelled(word, replacement, capitals_of_phrase);
+    let new = new.into_iter().map(spell);
     let sides = [old.concat(), new.collect()].map(|words| words.join(" "));
     ensure!(sides.iter().all(|s| Phrasebook::can_hold(s)), too_long());
     Ok(sides.into())
@@ -137,6 +140,8 @@ mod tests {
             ("the firm", "Acme, of course", "Acme , of course"),
             ("Log In", "Sign In", "sign in"),
             ("Our app", "The AcmeBox", "the AcmeBox"),
+            ("Acme cloud", "Acme Cloud", "Acme Cloud"),
+            ("Log In", "Log In", "log in"),
         ] {
             assert_eq!(row(phrase, replacement).unwrap().1, expected);
         }
@@ -151,7 +156,8 @@ mod tests {
             ("two cents\topinion", "a number"),
             ("our site\thttps://example.com", "a link"),
             ("faq\tquestions (asked)", "a bracket"),
-            ("github\tGitHub", "only in their capitals"),
+            ("Internet\tinternet", "can only add them"),
+            ("^ may\tMay", "takes no ^"),
             ("a\tb, b, b, b, b, b", "at most 10 words"),
             ("", "no phrases"),
         ] {

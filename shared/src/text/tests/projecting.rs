@@ -43,6 +43,7 @@ fn replacements_take_the_case_of_their_place() {
         ("WTF IS IN THE SOUP?", "what is in the soup ?", "WHAT IS IN THE SOUP?"),
         ("Terrible Service and Rude Staff", "top of the line service and kind staff", "Top of the Line Service and Kind Staff"),
         ("Great, Sandra!", "very good , <name> !", "Very good, Sandra!"),
+        ("Great, Soup", "very good , soup", "Very good, Soup"),
         ("Click Log In to start.", "click sign in to start .", "Click Sign In to start."),
         ("Sadly, the soup was bad.", "the soup was good .", "The soup was good."),
         ("Good soup.", "not good soup .", "Not good soup."),
