@@ -17,7 +17,7 @@ use safetensors::SafeTensors;
 use sha2::{Digest, Sha256};
 
 /// Short, since an untrained generator writes on to its limit in every beam.
-const TEXT: &str = "Bad 5.";
+const TEXT: &str = "Uh. Bad 5.";
 
 static TOY: LazyLock<Vec<u8>> = LazyLock::new(toy_pack);
 static REGIONS: LazyLock<Vec<Range<usize>>> = LazyLock::new(|| {
@@ -41,6 +41,8 @@ fn seed() {
         .rewriter("positive")
         .unwrap();
     assert!(rewriter.rewrite("A bad day.").edits().next().is_some());
+    let phrased = "Uh. In new york.";
+    assert_eq!(rewriter.rewrite(phrased).apply(phrased), "In New York.");
     let corpus = Path::new(env!("CARGO_MANIFEST_DIR")).join("corpus/pack");
     fs::create_dir_all(&corpus).unwrap();
     for (choice, region) in (0u8..)

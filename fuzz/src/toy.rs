@@ -3,6 +3,7 @@
 use restyle_core::detect::{Key, Table};
 use restyle_core::generator::{T5Config, Tensor32, Weights};
 use restyle_core::pack::{Bits, Writer};
+use restyle_core::rewrite::Phrasebook;
 use safetensors::SafeTensors;
 use serde_json::{Value, json};
 
@@ -26,6 +27,8 @@ pub fn toy_pack() -> Vec<u8> {
         table(&[20, 1, 90, 1], &[90, 1, 20, 1]),
     );
     pack.bytes("misfits", "marker-noun", table(&[9], &[9]));
+    let phrases = [("^ uh $", ""), ("new york", "New York")].map(|(old, new)| ((1, old), new));
+    Phrasebook::new(&phrases.into()).unwrap().write(&mut pack);
     let (config, weights) = generator();
     pack.generator(&config, &weights, Bits::Four).unwrap();
     pack.finish().unwrap()

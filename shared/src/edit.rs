@@ -1,6 +1,7 @@
 //! A change to the user's own text.
 
 use serde::{Deserialize, Serialize};
+use unicode_segmentation::GraphemeCursor;
 
 /// Replaces the bytes `start..end` of a text. Both offsets lie on grapheme boundaries.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -12,6 +13,14 @@ pub struct Edit {
     pub end: usize,
     /// The text that takes their place; empty for a deletion.
     pub replacement: String,
+}
+
+impl Edit {
+    pub(crate) fn keeps_graphemes(&self, text: &str) -> bool {
+        let is_boundary =
+            |at| GraphemeCursor::new(at, text.len(), true).is_boundary(text, 0) == Ok(true);
+        is_boundary(self.start) && is_boundary(self.end)
+    }
 }
 
 /// Applies ordered, disjoint edits to the text they were made for.

@@ -49,7 +49,7 @@ fn a_sentence_of_deleted_phrases_goes_unless_that_leaves_something_empty() {
     let pack = open(&folder(), "new.restyle");
     for (text, expected) in [
         ("It is late. Basically.", "It is late."),
-        ("Basically! Basically. It is late.", "It is late."),
+        ("Basically. Basically. It is late.", "It is late."),
         (
             "It is late. Basically. Basically.\n\nWe go.",
             "It is late.\n\nWe go.",
@@ -68,6 +68,27 @@ fn a_sentence_of_deleted_phrases_goes_unless_that_leaves_something_empty() {
         "It is late. \"Basically.\"",
     ] {
         assert_eq!(toy::rewritten(&pack, "positive", text), text);
+    }
+}
+
+#[test]
+fn however_fillers_are_set_their_deletions_never_overlap_or_take_anything_else() {
+    let rewriter = open(&folder(), "new.restyle").rewriter("positive").unwrap();
+    let pieces = ["Basically.", "We go."]
+        .map(|sentence| [" ", "  ", "\n", " **", " \u{301}"].map(|gap| format!("{sentence}{gap}")));
+    let pieces = pieces.as_flattened();
+    let rest = |text: &str| text.replace("Basically.", "").replace(' ', "");
+    for choice in 0..pieces.len().pow(4) {
+        let piece = |place| pieces[choice / pieces.len().pow(place) % pieces.len()].as_str();
+        let text: String = (0..4).map(piece).collect();
+        let rewrite = rewriter.rewrite(&text);
+        let bounds = rewrite.sentences.iter().flat_map(|s| [s.start, s.end]);
+        assert!(bounds.is_sorted(), "{text:?}");
+        let rewritten = rewrite.apply(&text);
+        assert_eq!(rest(&rewritten), rest(&text), "{text:?}");
+        let is_bare = |line: &str| line.trim_matches([' ', '*']).is_empty();
+        let bare = |text: &str| text.split('\n').filter(|line| is_bare(line)).count();
+        assert_eq!(bare(&rewritten), bare(&text), "{text:?}");
     }
 }
 

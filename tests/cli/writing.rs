@@ -227,12 +227,37 @@ fn nothing_is_rewritten_toward_a_style_that_only_serves_as_a_source() {
 #[test]
 fn formal_invents_nothing_for_a_word_that_stands_alone() {
     for filler in ["haha", "lol", "omg", "hehe", "aww", "ugh", "hmm", "lmao"] {
-        let rewritten = transfer("formal", &format!("The dog is home. {filler}"));
-        let rest = rewritten.to_lowercase().replace("the dog is home.", "");
-        assert_eq!(rest.trim_matches([' ', '.']), filler);
+        let rewritten = transfer("formal", filler).to_lowercase();
+        assert_eq!(rewritten.trim_end_matches('.'), filler);
     }
     assert_eq!(transfer("formal", "thx"), "Thank you.");
     assert_eq!(transfer("formal", "brb"), "I will be back shortly.");
+}
+
+#[test]
+fn a_filler_or_an_insult_that_stands_beside_a_sentence_goes() {
+    for (to, text, expected) in [
+        ("formal", "The dog is home. haha", "The dog is home."),
+        ("formal", "lol. omg. the dog is home", "The dog is home."),
+        ("formal", "It was, um, late, lol.", "It was late."),
+        ("civil", "Moron! Read the docs. Idiot.", "Read the docs."),
+    ] {
+        assert_eq!(transfer(to, text), expected);
+    }
+}
+
+#[test]
+fn formal_gives_capitals_to_a_name_of_several_words_and_to_initials() {
+    assert_rewrites(
+        "formal",
+        &[
+            (
+                "the new office in new york opens before the one in the uk",
+                "The new office in New York opens before the one in the UK.",
+            ),
+            ("Cheers, Dana", "Thank you, Dana"),
+        ],
+    );
 }
 
 #[test]

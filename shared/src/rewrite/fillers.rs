@@ -1,7 +1,5 @@
 //! A sentence that has nothing but phrases to delete, such as "Haha.", goes as a whole.
 
-use std::ops::Range;
-
 use super::rewriter::MOST_ALTERNATIVES;
 use crate::text::Sentence;
 use crate::{Alternative, Edit, Outcome, SentenceRewrite};
@@ -9,14 +7,14 @@ use crate::{Alternative, Edit, Outcome, SentenceRewrite};
 /// How many fillers in a row may go.
 const LONGEST_RUN: usize = 4;
 
-/// What to delete of `text`, if the sentence at `place` is a filler: it and one gap. That takes a sentence that stays
+/// The edit that deletes the sentence at `place` with one gap, if it is a filler. That takes a sentence that stays
 /// beside it, with only spaces and fillers between, so that no line, link or emphasis is left empty.
 pub(super) fn deletion(
     text: &str,
     sentences: &[Sentence],
     place: usize,
     is_emptied: impl Fn(&[String]) -> bool,
-) -> Option<Range<usize>> {
+) -> Option<Edit> {
     let is_filler = |sentence: &Sentence| {
         let is_plain = |c: char| c.is_alphanumeric() || " .,!?…'’-".contains(c);
         sentence.opens
@@ -30,26 +28,30 @@ pub(super) fn deletion(
         gap.is_some_and(|gap| gap.bytes().all(|byte| byte == b' '))
     };
     let onward = sentences[place..].windows(2).take(LONGEST_RUN);
-    if onward.take_while(adjoin).any(|pair| !is_filler(&pair[1])) {
-        return Some(sentence.span.start..sentences[place + 1].span.start);
-    }
     let back = sentences[..=place].windows(2).rev().take(LONGEST_RUN);
-    let follows = back.take_while(adjoin).any(|pair| !is_filler(&pair[0]));
-    follows.then(|| sentences[place - 1].span.end..sentence.span.end)
-}
-
-/// Makes deleting `span` the best rewrite of a sentence, which grows to cover it. Any rewording becomes an alternative.
-pub(super) fn delete(result: &mut SentenceRewrite, Range { start, end }: Range<usize>) {
-    let deletion = Edit {
+    let (start, end) = if onward.take_while(adjoin).any(|pair| !is_filler(&pair[1])) {
+        (sentence.span.start, sentences[place + 1].span.start)
+    } else if back.take_while(adjoin).any(|pair| !is_filler(&pair[0])) {
+        (sentences[place - 1].span.end, sentence.span.end)
+    } else {
+        return None;
+    };
+    let edit = Edit {
         start,
         end,
         replacement: String::new(),
     };
+    edit.keeps_graphemes(text).then_some(edit)
+}
+
+/// Makes `deletion` the best rewrite of its sentence, which grows to cover it. Any rewording becomes an alternative.
+pub(super) fn delete(result: &mut SentenceRewrite, deletion: Edit) {
+    (result.start, result.end) = (deletion.start, deletion.end);
+    result.outcome = Outcome::Rewritten;
     let edits = std::mem::replace(&mut result.edits, vec![deletion]);
     if !edits.is_empty() {
         let after = result.after.clone();
         result.alternatives.insert(0, Alternative { edits, after });
         result.alternatives.truncate(MOST_ALTERNATIVES);
     }
-    (result.start, result.end, result.outcome) = (start, end, Outcome::Rewritten);
 }

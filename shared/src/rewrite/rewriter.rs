@@ -83,8 +83,8 @@ impl Rewriter {
         (0..sentences.len()).map(move |place| {
             let mut result = self.part(text, &sentences, place);
             let is_emptied = |words: &[String]| self.pack.0.phrases.empties(words, self.to);
-            if let Some(span) = fillers::deletion(text, &sentences, place, is_emptied) {
-                fillers::delete(&mut result, span);
+            if let Some(deletion) = fillers::deletion(text, &sentences, place, is_emptied) {
+                fillers::delete(&mut result, deletion);
             }
             result
         })

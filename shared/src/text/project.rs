@@ -1,7 +1,5 @@
 //! Turns a rewrite of a sentence's words into edits on the user's own text.
 
-use unicode_segmentation::GraphemeCursor;
-
 use super::align::{Hunk, align, with_hunks};
 use super::editor::Editor;
 use super::english::{
@@ -142,12 +140,10 @@ fn project_with(fitter: &Fitter, target: &[String]) -> Option<Vec<Edit>> {
     if let Some(last) = hunks_left.next() {
         editor.hunk(last)?;
     }
-    let is_boundary =
-        |at| GraphemeCursor::new(at, text.len(), true).is_boundary(text, 0) == Ok(true);
     let edits = editor.edits;
     edits
         .iter()
-        .all(|edit| is_boundary(edit.start) && is_boundary(edit.end))
+        .all(|edit| edit.keeps_graphemes(text))
         .then_some(edits)
 }
 
