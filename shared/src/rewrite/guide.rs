@@ -8,6 +8,8 @@ use crate::pack::{Reader, Writer};
 
 /// How strongly a word must carry a style to be taken for a marker even where it looks like a name.
 const SURE_MARKER: f32 = 0.5;
+/// A word that a style shuns has this many uses elsewhere for each of its own.
+const SHUNNED: u64 = 20;
 
 #[derive(Clone, Debug)]
 pub enum Guide {
@@ -55,6 +57,20 @@ impl Guide {
             Guide::Ranked(families) => Guide::toward(families, to).any(marks),
             Guide::Unranked(unranked) => unranked.detector.is_salient(word),
         }
+    }
+
+    /// Whether `word` is a marker that the style `to` next to never uses, of a style that is never written in its place.
+    pub(super) fn shuns(&self, word: Key, to: StyleId) -> bool {
+        let shuns = |family: &Family| {
+            let uses = |style| u64::from(family.critics.lexicon.count_in(word, style));
+            family.routes.iter().any(|route| {
+                family.styles[route.to] == to
+                    && family.route(route.to, route.from).is_none()
+                    && family.critics.markers.carries(word, route.from) >= SURE_MARKER
+                    && uses(route.from) >= SHUNNED * (uses(route.to) + 1)
+            })
+        };
+        matches!(self, Guide::Ranked(families) if families.iter().any(shuns))
     }
 
     /// Whether a direction toward `to` mends capitals and punctuation.

@@ -204,4 +204,13 @@ impl Lexicon for Knowledge<'_> {
         let tidies = self.to.is_some_and(|to| self.pack.guide.tidies(to));
         tidies && self.pack.dictionary.is_ordinary(word)
     }
+
+    fn is_unwanted(&self, word: &str) -> bool {
+        let Contents {
+            dictionary, guide, ..
+        } = self.pack;
+        let may_name =
+            dictionary.is_empty() || dictionary.has(word) && !dictionary.is_ordinary(word);
+        !may_name && self.to.is_some_and(|to| guide.shuns(Key::word(word), to))
+    }
 }

@@ -16,6 +16,17 @@ pub(super) fn is_auxiliary(word: &str) -> bool {
         | "did" | "would" | "could" | "should")
 }
 
+pub(super) fn is_modal(word: &str) -> bool {
+    matches!(word, "will" | "can" | "must" | "may" | "might" | "shall")
+}
+
+/// Words that are said to a person, and are no part of the name after them.
+#[rustfmt::skip]
+pub(super) fn is_greeting(word: &str) -> bool {
+    matches!(word, "hey" | "heya" | "hi" | "hiya" | "yo" | "howdy" | "bye" | "thanks" | "thx" | "thanx" | "ty" | "cheers"
+        | "congrats" | "sorry" | "ok" | "okay" | "yeah" | "yep" | "nope" | "wow" | "omg" | "lol")
+}
+
 /// Whether a letter can make a word speakable. A censor's star may hide one.
 pub(super) fn is_vowel(letter: char) -> bool {
     "aeiouy*".contains(letter)

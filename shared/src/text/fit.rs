@@ -2,6 +2,7 @@
 
 use super::align::Hunk;
 use super::capitals::{SHORTEST_NAME, capitalise, write_names};
+use super::hidden_verbs::write_hidden_verbs;
 use super::names::{self, Casing};
 use super::sentence::Sentence;
 use super::split::is_terminal;
@@ -84,6 +85,7 @@ impl Fitter<'_> {
         self.fit_possessives(target, &origins, &mut written);
         if let Some(dictionary) = self.tidies {
             self.tidy(dictionary, target, &origins, &mut written);
+            write_hidden_verbs(self.sentence, target, &origins, &mut written);
             let is_shouting = self.is_shouting();
             write_names(
                 dictionary,
@@ -203,13 +205,9 @@ impl Fitter<'_> {
             [first, ..] if shapes.iter().all(|&shape| shape == first) => first,
             _ => Shape::Lower,
         };
-        // The capitals of `Thanks Sandra` and `Cheers, Pat` are all explained by the start and a name.
-        let is_addressed = |old: usize| {
-            tokens[old - 1].word == "," && tokens[old + 1..].iter().all(|t| is_terminal(&t.word))
-        };
-        let is_titled =
-            |old: usize| is_telling(&old) && shape_of(old) == Shape::Title && !is_addressed(old);
-        let has_title_word = || (1..tokens.len()).any(is_titled);
+        // The capitals of `Thanks Sandra` are all explained by its start and its name.
+        let has_title_word =
+            || (1..tokens.len()).any(|old| is_telling(&old) && shape_of(old) == Shape::Title);
         match self.sentence.habits.casing {
             Casing::Upper => Shape::Upper,
             Casing::Title

@@ -17,6 +17,7 @@ mod editor;
 mod elisions;
 mod english;
 mod fit;
+mod hidden_verbs;
 mod layout;
 mod literal;
 mod markup;
@@ -89,6 +90,10 @@ pub trait Lexicon {
     fn is_common(&self, word: &str) -> bool;
     /// A dictionary lists it, and never as a name.
     fn is_ordinary(&self, _word: &str) -> bool {
+        false
+    }
+    /// It is no name, and has no place in the target style, as an oath has none in a civil one.
+    fn is_unwanted(&self, _word: &str) -> bool {
         false
     }
 }

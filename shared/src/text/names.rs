@@ -39,11 +39,12 @@ impl Casing {
         let is_verb = |token: &Token| english::is_auxiliary(&token.word);
         let is_heading =
             tokens.last().is_some_and(|token| token.word != ".") || tokens.iter().any(is_verb);
+        let greets = words == 2 && english::is_greeting(&tokens[0].word);
         if lower + small == words {
             Casing::Lower
         } else if upper > 0 && lower + small + title == 0 && upper + letters >= words * 3 / 4 {
             Casing::Upper
-        } else if lower == 0 && title >= 2 && (is_heading || small == 0) {
+        } else if lower == 0 && title >= 2 && !greets && (is_heading || small == 0) {
             Casing::Title
         } else {
             Casing::Plain
@@ -174,8 +175,10 @@ impl Context<'_> {
             || is_nationality(self.word(rest.start))
             || self.shape(rest.start) == Shape::Mixed
             || self.ends_fragment(run.end);
-        let is_own_word =
-            english::is_function_word(first) || (describes && self.lexicon.is_marker(first));
+        let is_own_word = english::is_function_word(first)
+            || english::is_greeting(first)
+            || self.lexicon.is_unwanted(first)
+            || (describes && self.lexicon.is_marker(first));
         if is_own_word { rest } else { run }
     }
 

@@ -43,7 +43,8 @@ fn replacements_take_the_case_of_their_place() {
         ("WTF IS IN THE SOUP?", "what is in the soup ?", "WHAT IS IN THE SOUP?"),
         ("Terrible Service and Rude Staff", "top of the line service and kind staff", "Top of the Line Service and Kind Staff"),
         ("Great, Sandra!", "very good , <name> !", "Very good, Sandra!"),
-        ("Great, Soup", "very good , soup", "Very good, Soup"),
+        ("Thx, Soup", "thank you , <name>", "Thank you, Soup"),
+        ("Hey Sandra, it is bad.", "hello <name> , it is bad .", "Hello Sandra, it is bad."),
         ("Click Log In to start.", "click sign in to start .", "Click Sign In to start."),
         ("Sadly, the soup was bad.", "the soup was good .", "The soup was good."),
         ("Good soup.", "not good soup .", "Not good soup."),
@@ -366,6 +367,32 @@ fn tidying_mends_capitals_and_marks_and_leaves_names_alone() {
             "The next may be good.",
         ),
         ("soup on friday", "soup on <num>", "Soup on Friday"),
+        (
+            "So Anna's been slow.",
+            "<name> have been slow .",
+            "Anna has been slow.",
+        ),
+        (
+            "So Anna’s gonna pay.",
+            "so <name> going to pay .",
+            "So Anna is going to pay.",
+        ),
+        ("So Anna'll pay.", "so <name> pay .", "So Anna will pay."),
+        (
+            "So Anna's paying.",
+            "so <name> are paying .",
+            "So Anna is paying.",
+        ),
+        (
+            "So Anna's cooking is good.",
+            "so <name> cooking is good .",
+            "So Anna's cooking is good.",
+        ),
+        (
+            "It said \"so Anna's been slow\".",
+            "it said \" so <name> been slow \" .",
+            "It said \"so Anna's been slow\".",
+        ),
         (
             "The SLOW day is NICE.",
             "the slow day is nice .",

@@ -1,0 +1,62 @@
+//! The verb in `Anna's been` or `Ben'll go`. It is protected with its name, so the model misses it and writes another.
+
+use super::english::{is_auxiliary, is_modal};
+use super::sentence::Sentence;
+use super::token::{Kind, normalize};
+
+/// The verb that a name's ending surely stands for, given the word after it.
+fn sure_verb(ending: &str, next: &str) -> Option<&'static str> {
+    match (ending, next) {
+        ("ll", _) => Some("will"),
+        ("s", "been" | "got" | "gotta") => Some("has"),
+        ("s", "gonna") => Some("is"),
+        _ => None,
+    }
+}
+
+/// A verb as it follows one person.
+fn singular(verb: &str) -> &str {
+    match verb {
+        "are" => "is",
+        "were" => "was",
+        "have" => "has",
+        _ => verb,
+    }
+}
+
+/// Writes out each such verb that is sure, or lets the model's own stand for it. Quotations stay.
+pub(super) fn write_hidden_verbs(
+    sentence: &Sentence,
+    target: &[String],
+    origins: &[Option<usize>],
+    written: &mut [String],
+) {
+    for (place, origin) in origins.iter().enumerate() {
+        let Some([name, old, ..]) = origin.map(|origin| &sentence.tokens[origin..]) else {
+            continue;
+        };
+        let (Some((stem, ending)), Some(next)) = (
+            written[place].rsplit_once(['\'', '’']),
+            target.get(place + 1),
+        ) else {
+            continue;
+        };
+        let is_plain = stem
+            .chars()
+            .all(|c| c.is_alphabetic() || " .-'’".contains(c));
+        let quotes = target[..place].iter().filter(|word| *word == "\"").count();
+        if name.kind != Kind::Name || old.kind != Kind::Word || !is_plain || quotes % 2 == 1 {
+            continue;
+        }
+        let verb = sure_verb(&normalize(ending), &old.word);
+        let is_supplied = origins[place + 1].is_none() && (is_auxiliary(next) || is_modal(next));
+        // `Tom's covering` may be a possessive, unless the model too has found a verb to be missing.
+        let is_ongoing = old.word.ends_with("ing") && target.get(place + 2) == Some(&old.word);
+        if is_supplied && (verb.is_some() || is_ongoing) {
+            written[place] = stem.to_owned();
+            written[place + 1] = singular(next).to_owned();
+        } else if let Some(verb) = verb {
+            written[place] = format!("{stem} {verb}");
+        }
+    }
+}
