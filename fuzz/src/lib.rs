@@ -18,7 +18,7 @@ pub fn check_edits<'a>(text: &str, edits: impl IntoIterator<Item = &'a Edit>) {
         assert!(boundaries.binary_search(&edit.end).is_ok(), "{edit:?}");
         for changed in [&text[edit.start..edit.end], &edit.replacement] {
             assert!(
-                !changed.contains(|c: char| c.is_control() || "<>[]{}_|\\$%".contains(c)),
+                !changed.contains(|c: char| c.is_control() || "<>[]{}_|\\%".contains(c)),
                 "{edit:?}"
             );
         }

@@ -247,6 +247,44 @@ fn a_filler_or_an_insult_that_stands_beside_a_sentence_goes() {
 }
 
 #[test]
+fn an_oath_or_a_greeting_is_no_part_of_the_name_after_it() {
+    for (to, text, expected) in [
+        ("civil", "Fucking Steve broke it.", "Steve broke it."),
+        ("civil", "Goddamn Windows crashed.", "Windows crashed."),
+        (
+            "formal",
+            "Hey Priya, can u send it?",
+            "Hello Priya, can you send it?",
+        ),
+    ] {
+        assert_eq!(transfer(to, text), expected);
+    }
+    for (to, kept) in [
+        ("civil", "Dick Turpin was a highwayman."),
+        ("civil", "Bloody Mary is a drink."),
+        ("civil", "Crazy Horse was a leader."),
+        ("formal", "Super Bowl tickets are expensive."),
+    ] {
+        assert_eq!(transfer(to, kept), kept);
+    }
+}
+
+#[test]
+fn formal_writes_out_a_verb_that_is_joined_to_a_name() {
+    assert_rewrites(
+        "formal",
+        &[
+            ("I think Anna's been sick.", "I think Anna has been sick."),
+            (
+                "Maria'll send it and Ben's gonna sign.",
+                "Maria will send it and Ben is going to sign.",
+            ),
+            ("I like Tom's cooking.", "I like Tom's cooking."),
+        ],
+    );
+}
+
+#[test]
 fn formal_gives_capitals_to_a_name_of_several_words_and_to_initials() {
     assert_rewrites(
         "formal",
@@ -255,7 +293,7 @@ fn formal_gives_capitals_to_a_name_of_several_words_and_to_initials() {
                 "the new office in new york opens before the one in the uk",
                 "The new office in New York opens before the one in the UK.",
             ),
-            ("Cheers, Dana", "Thank you, Dana"),
+            ("Cheers, Dana", "Thank you, Dana."),
         ],
     );
 }

@@ -205,12 +205,12 @@ impl Lexicon for Knowledge<'_> {
         tidies && self.pack.dictionary.is_ordinary(word)
     }
 
-    fn is_unwanted(&self, word: &str) -> bool {
-        let Contents {
-            dictionary, guide, ..
-        } = self.pack;
+    fn is_unwanted(&self, word: &str, next: &str) -> bool {
+        let (pack, dictionary) = (self.pack, &self.pack.dictionary);
         let may_name =
             dictionary.is_empty() || dictionary.has(word) && !dictionary.is_ordinary(word);
-        !may_name && self.to.is_some_and(|to| guide.shuns(Key::word(word), to))
+        let is_shunned =
+            |to| pack.guide.shuns(Key::word(word), to) && !pack.phrases.keeps(&[word, next], to);
+        !may_name && self.to.is_some_and(is_shunned)
     }
 }

@@ -116,6 +116,12 @@ impl Phrasebook {
         self.openers.contains(&opener(to, word))
     }
 
+    /// Whether a row for the style `to` keeps just these words.
+    pub(super) fn keeps(&self, words: &[&str], to: StyleId) -> bool {
+        let words: Vec<String> = words.iter().map(|&word| word.to_owned()).collect();
+        self.find(&words, 0, to) == Some((words.len(), words))
+    }
+
     /// The length and the replacement of the longest phrase from `start`. Of those, one with more anchors is preferred.
     fn find(&self, words: &[String], start: usize, to: StyleId) -> Option<(usize, Vec<String>)> {
         let is_edge = |word: Option<&String>| word.is_none_or(|word| parts_clauses(word));

@@ -19,6 +19,25 @@ pub(super) struct Editor<'a> {
 }
 
 impl Editor<'_> {
+    /// The edits for `hunks` and for the words kept between them, unless one has no place.
+    pub fn place(mut self, hunks: &[Hunk]) -> Option<Vec<Edit>> {
+        let (mut old, mut new) = (0, 0);
+        for hunk in hunks {
+            self.keep(old, new..hunk.target.start);
+            self.hunk(hunk)?;
+            (old, new) = (hunk.source.end, hunk.target.end);
+        }
+        self.keep(old, new..self.target.len());
+        Some(self.edits)
+    }
+
+    /// Writes the target's `words` over the source's from `old`, which they differ from only in their spelling.
+    fn keep(&mut self, old: usize, words: Range<usize>) {
+        for (token, written) in self.tokens[old..].iter().zip(&self.written[words]) {
+            self.push(token.span.clone(), written);
+        }
+    }
+
     /// The text between the source word at `index` and the one before it; `None` at either end of the sentence.
     fn gap(&self, index: usize) -> Option<&str> {
         let (before, after) = (
@@ -77,7 +96,7 @@ impl Editor<'_> {
     }
 
     /// Shares a hunk's new words among the stretches of old ones that markup, emoji or white space set apart.
-    pub fn hunk(&mut self, hunk: &Hunk) -> Option<()> {
+    fn hunk(&mut self, hunk: &Hunk) -> Option<()> {
         if hunk.source.is_empty() {
             self.insert(hunk.source.start, hunk.target.clone());
             return Some(());
@@ -206,7 +225,7 @@ impl Editor<'_> {
     }
 
     /// Adds an edit. One that only a space parts from the last joins it, so that "an awful" is accepted as a whole.
-    pub fn push(&mut self, span: Range<usize>, replacement: &str) {
+    fn push(&mut self, span: Range<usize>, replacement: &str) {
         if self.text[span.clone()] == *replacement {
             return;
         }

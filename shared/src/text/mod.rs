@@ -31,8 +31,10 @@ mod split;
 mod terms;
 #[cfg(test)]
 mod tests;
+mod tidy;
 mod token;
 mod typos;
+mod wraps;
 
 pub use align::{Hunk, align, with_hunks};
 pub use conventions::Conventions;
@@ -43,9 +45,10 @@ pub(crate) use english::{
 };
 pub use fit::prose;
 pub use layout::{Layout, LineRole};
-pub use project::{project, project_tidily};
+pub use project::project;
 pub use sentence::{Sentence, corpus_sentences, corpus_words, sentences};
 pub use split::is_terminal;
+pub use tidy::project_tidily;
 pub use typos::meant;
 
 /// Stands for a number, an amount of money, a date or a time, in digits or in words.
@@ -92,8 +95,8 @@ pub trait Lexicon {
     fn is_ordinary(&self, _word: &str) -> bool {
         false
     }
-    /// It is no name, and has no place in the target style, as an oath has none in a civil one.
-    fn is_unwanted(&self, _word: &str) -> bool {
+    /// It is no part of a name with `next`, and has no place in the target style, as an oath has none in a civil one.
+    fn is_unwanted(&self, _word: &str, _next: &str) -> bool {
         false
     }
 }

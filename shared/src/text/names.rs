@@ -39,7 +39,13 @@ impl Casing {
         let is_verb = |token: &Token| english::is_auxiliary(&token.word);
         let is_heading =
             tokens.last().is_some_and(|token| token.word != ".") || tokens.iter().any(is_verb);
-        let greets = words == 2 && english::is_greeting(&tokens[0].word);
+        // Nor is `Thanks, Dana K.` a heading.
+        let greets = match tokens {
+            [first, next, ..] if words == 2 || next.word == "," => {
+                english::is_greeting(&first.word)
+            }
+            _ => false,
+        };
         if lower + small == words {
             Casing::Lower
         } else if upper > 0 && lower + small + title == 0 && upper + letters >= words * 3 / 4 {
@@ -124,6 +130,7 @@ impl Context<'_> {
         // A censored word is seldom in the piles, and seldom a name.
         word.contains('*')
             || english::is_function_word(word)
+            || english::is_greeting(word)
             || self.lexicon.is_common(word)
             || self.lexicon.is_marker(word)
     }
@@ -177,7 +184,7 @@ impl Context<'_> {
             || self.ends_fragment(run.end);
         let is_own_word = english::is_function_word(first)
             || english::is_greeting(first)
-            || self.lexicon.is_unwanted(first)
+            || self.lexicon.is_unwanted(first, self.word(rest.start))
             || (describes && self.lexicon.is_marker(first));
         if is_own_word { rest } else { run }
     }

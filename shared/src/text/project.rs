@@ -2,20 +2,13 @@
 
 use super::align::{Hunk, align, with_hunks};
 use super::editor::Editor;
-use super::english::{
-    is_conjunction, is_inverted, is_personal_subject, may_open_question, opens_subject,
-};
+use super::english::{is_conjunction, opens_subject};
 use super::fit::{self, Fitter, clings};
-use super::names::Casing;
 use super::sentence::{Sentence, corpus_words};
 use super::split::is_terminal;
-use super::{Conventions, Dictionary, clitics, elisions, is_fixed, is_placeholder, is_punctuation};
+use super::wraps::rewrapped;
+use super::{Conventions, clitics, elisions, is_fixed, is_placeholder, is_punctuation};
 use crate::Edit;
-
-/// How far back from a sentence the start of its line is looked for, in characters.
-const LINE_HEAD: usize = 400;
-/// With fewer words and no pronoun for a subject, a line without a last mark may be a label or a signature.
-const SHORTEST_STATEMENT: usize = 4;
 
 /// The ordered, disjoint edits that make `sentence` read as `target`. `text` is what the sentence was read from.
 ///
@@ -38,68 +31,7 @@ pub fn project(
     )
 }
 
-/// As [`project`], and also mends the letter case and the repeated marks of the words that stay.
-/// A statement or a plain question typed with neither capital nor last mark gets both. A heading, a table cell or a sentence that ends
-/// in a smiley gets no full stop.
-pub fn project_tidily(
-    text: &str,
-    sentence: &Sentence,
-    target: &[String],
-    conventions: &Conventions,
-    dictionary: &Dictionary,
-) -> Option<Vec<Edit>> {
-    let opening = text[..sentence.span.start]
-        .chars()
-        .rev()
-        .take(LINE_HEAD)
-        .take_while(|&c| c != '\n')
-        .last();
-    let is_heading = sentence.habits.casing == Casing::Title || matches!(opening, Some('#' | '|'));
-    let is_open = !sentence.words.last().is_some_and(|last| is_terminal(last));
-    let end = sentence
-        .tokens
-        .last()
-        .map_or(sentence.span.end, |last| last.span.end);
-    let smiles = text[end..].starts_with([':', ';', '=']);
-    let is_item = opening.is_some_and(|c| matches!(c, '-' | '*' | '+' | '0'..='9'));
-    let ends_line = text[end..].chars().next().is_none_or(char::is_control);
-    let is_hasty = text[sentence.span.start..].starts_with(char::is_lowercase);
-    let is_whole = sentence.opens && sentence.closes && ends_line && !is_heading && !is_item;
-    let target = &match target {
-        [words @ .., stop] if (is_heading || smiles) && is_open && stop == "." => words.to_vec(),
-        _ if is_hasty && is_whole => [
-            target,
-            &Vec::from_iter(missing_mark(target).map(String::from)),
-        ]
-        .concat(),
-        _ => target.to_vec(),
-    };
-    project_with(
-        &Fitter {
-            text,
-            sentence,
-            conventions,
-            tidies: Some(dictionary),
-        },
-        target,
-    )
-}
-
-/// The last mark for a sure statement or question that ends on a plain word. A stop would become part of an address.
-fn missing_mark(words: &[String]) -> Option<&'static str> {
-    let is_plain = |word: &String| !is_punctuation(word) && !is_placeholder(word);
-    let has_pause = words.iter().any(|word| is_punctuation(word));
-    match words {
-        _ if !words.last().is_some_and(is_plain) => None,
-        [subject, _, ..] if is_personal_subject(subject) => Some("."),
-        _ if words.len() < SHORTEST_STATEMENT => None,
-        [first, ..] if !may_open_question(first) => Some("."),
-        [verb, subject, ..] if is_inverted(verb, subject) && !has_pause => Some("?"),
-        _ => None,
-    }
-}
-
-fn project_with(fitter: &Fitter, target: &[String]) -> Option<Vec<Edit>> {
+pub(super) fn project_with(fitter: &Fitter, target: &[String]) -> Option<Vec<Edit>> {
     let Fitter { text, sentence, .. } = *fitter;
     let target = mend_punctuation(sentence, &keep_link(sentence, target));
     let target = &without_doubled_stops(text, sentence, &target);
@@ -120,31 +52,20 @@ fn project_with(fitter: &Fitter, target: &[String]) -> Option<Vec<Edit>> {
         return None;
     }
     let written = fitter.write(target, &hunks);
-    let mut editor = Editor {
-        text,
-        tokens: &sentence.tokens,
-        target,
-        written: &written,
-        tokenized,
-        edits: Vec::new(),
+    let edits = |hunks: &[Hunk]| {
+        let editor = Editor {
+            text,
+            tokens: &sentence.tokens,
+            target,
+            written: &written,
+            tokenized,
+            edits: Vec::new(),
+        };
+        editor.place(hunks)
     };
-    let mut hunks_left = hunks.iter().peekable();
-    for (index, origin) in fit::origins(&hunks, target.len()).into_iter().enumerate() {
-        if let Some(hunk) = hunks_left.next_if(|hunk| hunk.target.start == index) {
-            editor.hunk(hunk)?;
-        }
-        if let Some(origin) = origin {
-            editor.push(sentence.tokens[origin].span.clone(), &written[index]);
-        }
-    }
-    if let Some(last) = hunks_left.next() {
-        editor.hunk(last)?;
-    }
-    let edits = editor.edits;
-    edits
-        .iter()
-        .all(|edit| edit.keeps_graphemes(text))
-        .then_some(edits)
+    let edits = edits(&hunks).or_else(|| edits(&rewrapped(&sentence.tokens, target, &hunks)))?;
+    let is_sound = edits.iter().all(|edit| edit.keeps_graphemes(text));
+    is_sound.then_some(edits)
 }
 
 /// `target` joined to the last part of its sentence as before. The model takes a part for a sentence,

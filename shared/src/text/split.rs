@@ -92,7 +92,7 @@ impl Splitter<'_> {
     fn surely_opens(&self, index: usize) -> bool {
         let token = &self.tokens[index];
         Shape::of(token.written(self.text)) == Shape::Title
-            && english::is_function_word(&token.word)
+            && (english::is_function_word(&token.word) || english::is_greeting(&token.word))
     }
 
     /// Whether a new sentence starts at `next`, after the stop or abbreviation at `stop`.
@@ -161,11 +161,13 @@ impl Splitter<'_> {
         if self.is_capitalised(next) {
             return previous.word == ":" || !looks_wrapped;
         }
-        if self.is_capitalised(first) {
+        if self.is_capitalised(first) && !english::is_greeting(&self.tokens[first].word) {
             return token.kind != Kind::Word && stop_ahead.is_none() && !looks_wrapped;
         }
         match stop_ahead {
-            Some(stop) => self.is_spaced(stop) && self.tokens[stop].kind == Kind::Punctuation,
+            Some(stop) => {
+                had_room || self.is_spaced(stop) && self.tokens[stop].kind == Kind::Punctuation
+            }
             None => !looks_wrapped,
         }
     }

@@ -131,7 +131,7 @@ fn white_space_and_markup_stay() {
         ("Awful - the soup", "- the soup", "The soup"),
         ("It was **not** good.", "it was good .", ""),
         ("It was [not](a) good.", "it was good .", ""),
-        ("It was\nnot\ngood.", "it was good .", ""),
+        ("It was\nnot\ngood.", "it was good .", "It\nwas\ngood."),
     ]);
 }
 
@@ -367,6 +367,24 @@ fn tidying_mends_capitals_and_marks_and_leaves_names_alone() {
             "The next may be good.",
         ),
         ("soup on friday", "soup on <num>", "Soup on Friday"),
+        ("Hi all,", "hello all .", "Hello all,"),
+        ("Thx,\nAnna", "thanks , <name> .", "Thanks,\nAnna"),
+        ("| soup |", "it is soup too .", "| Soup |"),
+        (
+            "So Anna's soup is bad.",
+            "so the <name> soup is bad .",
+            "So Anna's soup is bad.",
+        ),
+        (
+            "So Anna's not slow.",
+            "so <name> are not slow .",
+            "So Anna is not slow.",
+        ),
+        (
+            "So Anna'd like soup.",
+            "so it is <name> like soup .",
+            "So Anna would like soup.",
+        ),
         (
             "So Anna's been slow.",
             "<name> have been slow .",
@@ -414,6 +432,18 @@ fn tidying_mends_capitals_and_marks_and_leaves_names_alone() {
         );
         assert_eq!(crate::edit::apply(text, &edits.unwrap()), expected);
     }
+}
+
+#[test]
+#[rustfmt::skip]
+fn a_wrapped_line_keeps_a_word_and_opens_with_no_mark() {
+    assert_rewrites(&Conventions::default(), &[
+        ("We had the soup\nagain.", "we had the soup .", "We had the\nsoup."),
+        ("> It was not good at\n> all!", "it was very good !", "> It was very\n> good!"),
+        ("We left the soup\nas it was bad.", "we left the soup ; it was bad .", "We left the soup;\nit was bad."),
+        ("We had the *soup*\nagain.", "we had the soup .", ""),
+        ("We met Sandra\nagain.", "we met <name> .", ""),
+    ]);
 }
 
 #[test]

@@ -38,6 +38,9 @@ fn hard_wraps_join_and_lines_without_stops_do_not() {
         ("awful food\ngreat staff\n", "awful food | great staff"),
         ("it was bad .\ngreat staff\nwe left !\n", "it was bad . | great staff | we left !"),
         ("Dinner\nAwful soup was all that we got that night.", "dinner | awful soup was all that we got that night ."),
+        ("Hey staff\nthe soup that we had last night was bad.", "hey staff | the soup that we had last night was bad ."),
+        ("awful food\nthe soup that we had last night was bad.", "awful food | the soup that we had last night was bad ."),
+        ("The soup was bad\nYeah, we left.", "the soup was bad | yeah , we left ."),
         ("> It was very\n> bad.", "it was very bad ."),
     ]);
 }

@@ -1,0 +1,111 @@
+//! Fits a rewrite toward a careful style to the kind of line that it stands in.
+
+use super::align::with_hunks;
+use super::english::{
+    is_auxiliary, is_determiner, is_inverted, is_personal_subject, may_open_question, opens_subject,
+};
+use super::fit::Fitter;
+use super::hidden_verbs::has_ending;
+use super::names::Casing;
+use super::project::project_with;
+use super::sentence::Sentence;
+use super::split::is_terminal;
+use super::token::Gap;
+use super::{Conventions, Dictionary, is_placeholder, is_punctuation};
+use crate::Edit;
+
+/// How far back from a sentence the start of its line is looked for, in characters.
+const LINE_HEAD: usize = 400;
+/// With fewer words and no pronoun for a subject, a line without a last mark may be a label or a signature.
+const SHORTEST_STATEMENT: usize = 4;
+
+/// As [`project`](super::project()), and also mends the letter case and the repeated marks of the words that stay.
+/// A statement or a plain question typed with neither capital nor last mark gets both. A heading, a table cell, a salutation,
+/// a signature or a sentence that ends in a smiley gets no full stop.
+pub fn project_tidily(
+    text: &str,
+    sentence: &Sentence,
+    target: &[String],
+    conventions: &Conventions,
+    dictionary: &Dictionary,
+) -> Option<Vec<Edit>> {
+    let opening = text[..sentence.span.start]
+        .chars()
+        .rev()
+        .take(LINE_HEAD)
+        .take_while(|&c| c != '\n')
+        .last();
+    let is_label = matches!(opening, Some('#' | '|'));
+    let is_heading = is_label || sentence.habits.casing == Casing::Title;
+    let is_open = !sentence.words.last().is_some_and(|last| is_terminal(last));
+    let end = sentence
+        .tokens
+        .last()
+        .map_or(sentence.span.end, |last| last.span.end);
+    let smiles = text[end..].starts_with([':', ';', '=']);
+    let is_item = opening.is_some_and(|c| matches!(c, '-' | '*' | '+' | '0'..='9'));
+    let ends_line = text[end..].chars().next().is_none_or(char::is_control);
+    let is_hasty = text[sentence.span.start..].starts_with(char::is_lowercase);
+    let is_whole = sentence.opens && sentence.closes && ends_line && !is_heading && !is_item;
+    let is_signed = match &sentence.tokens[..] {
+        [.., comma, name] => comma.word == "," && name.gap == Gap::LineEnd,
+        _ => false,
+    };
+    let takes_no_stop = is_open && (is_heading || smiles || is_signed);
+    let is_salutation = sentence.closes && sentence.words.last().is_some_and(|last| last == ",");
+    let target = &without_needless_words(sentence, text, target, is_label);
+    let target = &match &target[..] {
+        [words @ .., stop] if is_salutation && stop == "." => [words, &[",".to_owned()]].concat(),
+        [words @ .., stop] if takes_no_stop && stop == "." => words.to_vec(),
+        _ if is_hasty && is_whole => [
+            &target[..],
+            &Vec::from_iter(missing_mark(target).map(String::from)),
+        ]
+        .concat(),
+        _ => target.to_vec(),
+    };
+    project_with(
+        &Fitter {
+            text,
+            sentence,
+            conventions,
+            tidies: Some(dictionary),
+        },
+        target,
+    )
+}
+
+/// `target` without words added to a heading or a cell, or before a name whose ending the model cannot see: "the Sarah's team".
+fn without_needless_words(
+    sentence: &Sentence,
+    text: &str,
+    target: &[String],
+    is_label: bool,
+) -> Vec<String> {
+    with_hunks(&sentence.words, target, |hunk| {
+        let added = target[hunk.target.clone()]
+            .iter()
+            .rfind(|word| !is_punctuation(word));
+        let Some(added) = added.filter(|_| hunk.source.is_empty()) else {
+            return true;
+        };
+        let next = sentence.tokens.get(hunk.source.end);
+        let leads_to_name = next.is_some_and(|next| has_ending(text, next))
+            && (is_determiner(added) || is_auxiliary(added) || opens_subject(added));
+        !is_label && !leads_to_name
+    })
+}
+
+/// The last mark for a sure statement or question that ends on a plain word. A stop would become part of an address.
+fn missing_mark(words: &[String]) -> Option<&'static str> {
+    let is_plain = |word: &String| !is_punctuation(word) && !is_placeholder(word);
+    let has_pause = words.iter().any(|word| is_punctuation(word));
+    match words {
+        _ if !words.last().is_some_and(is_plain) => None,
+        [subject, _, ..] if is_personal_subject(subject) => Some("."),
+        _ if words.len() < SHORTEST_STATEMENT => None,
+        [first, ..] if !may_open_question(first) => Some("."),
+        [verb, subject, ..] if is_inverted(verb, subject) && !has_pause => Some("?"),
+        _ => None,
+    }
+}
