@@ -1,9 +1,9 @@
 """Tunes a language model on the written pairs, and has it invent and rewrite sentences for `restyle train --answers`.
 
-    python3 data/teacher/teach.py PAIRS TEACHER READER
+    python3 data/teacher/teach.py PACK PAIRS TEACHER READER
 
-PAIRS is the output of prepare.py, and gains sentiment.jsonl and writing.jsonl. TEACHER and READER are the folders of
-two SmolLM2 models; the reader judges fluency. It needs PyTorch, Triton and a GPU with 80 GB.
+PACK is writing or sentiment. PAIRS is the output of prepare.py, and gains PACK.jsonl. TEACHER and READER are the folders
+of two SmolLM2 models; the reader judges fluency. It needs PyTorch, Triton and a large GPU.
 """
 
 import json
@@ -19,7 +19,7 @@ from learn import learn
 from llama import Llama
 from search import Found, Searcher, Way
 
-ROUNDS = 10
+ROUNDS = 7
 # For each direction and round: how many lines of the pile, of other text, and of each kind of seed's likeness.
 PLAN = {
     ("informal", "formal"): {"other": 9000, "forum": 19_000, "casual": 15_000, "posts": 2000, "news": 2000},
@@ -30,6 +30,10 @@ PLAN = {
     ("archaic", "modern"): {"other": 800, "tales": 1500},
 }
 OPINIONS = ("negative", "positive")
+PACKS = {
+    "sentiment": [styles for styles in PLAN if styles[0] in OPINIONS],
+    "writing": [styles for styles in PLAN if styles[0] not in OPINIONS],
+}
 SEEDS_LEARNED = 2200
 INVENTING = Way(cost=2.6, is_sampled=True)
 GREEDY = Way(cost=1.0)
@@ -68,7 +72,7 @@ def fluencies(reader: Llama, texts: set[str]) -> dict[str, float]:
 
 
 class Teacher:
-    def __init__(self, pairs: Path, model: Llama, reader: Llama) -> None:
+    def __init__(self, pairs: Path, directions: list[tuple[str, str]], model: Llama, reader: Llama) -> None:
         self.chance, self.reader = random.Random(0), reader.bfloat16()
         self.texts = {
             (style, kind): lines(pairs / name)
@@ -78,11 +82,13 @@ class Teacher:
         }
         for text in self.texts.values():
             self.chance.shuffle(text)
-        written = [row.split("\t") for row in lines(pairs / "lessons.tsv")]
+        rows = (row.split("\t") for row in lines(pairs / "lessons.tsv"))
+        written = [row for row in rows if (row[0], row[1]) in directions]
         lessons = [(to_rewrite(source, (start, end)), target) for start, end, source, target in written]
         seeds = defaultdict(list)
         for kind, seed in (row.split("\t") for row in lines(pairs / "kinds.tsv")):
-            seeds[kind].append(seed)
+            if any(kind in PLAN[styles] for styles in directions):
+                seeds[kind].append(seed)
         for kind, own in seeds.items():
             some = self.chance.sample(own, min(len(own), SEEDS_LEARNED))
             lessons += [(to_invent(kind, cues.within(seed, self.chance)), seed) for seed in some]
@@ -140,17 +146,16 @@ class Teacher:
         return "".join(f"{json.dumps(row)}\n" for row in rows)
 
 
-def main(pairs: Path, model: Path, reader: Path) -> None:
+def main(pack: str, pairs: Path, model: Path, reader: Path) -> None:
     torch.manual_seed(0)
-    teacher = Teacher(pairs, Llama(model), Llama(reader))
-    with (pairs / "sentiment.jsonl").open("w") as sentiment, (pairs / "writing.jsonl").open("w") as writing:
+    teacher = Teacher(pairs, PACKS[pack], Llama(model), Llama(reader))
+    with (pairs / f"{pack}.jsonl").open("w", encoding="utf-8") as answers:
         for turn in range(ROUNDS):
-            for styles in PLAN:
-                (sentiment if styles[0] in OPINIONS else writing).write(teacher.answers(styles, turn))
+            answers.writelines(teacher.answers(styles, turn) for styles in PACKS[pack])
             print(f"round {turn + 1} of {ROUNDS}", flush=True)
 
 
 if __name__ == "__main__":
-    if len(sys.argv) != 4:
+    if len(sys.argv) != 5 or sys.argv[1] not in PACKS:
         sys.exit(__doc__)
-    main(*map(Path, sys.argv[1:]))
+    main(sys.argv[1], *map(Path, sys.argv[2:]))

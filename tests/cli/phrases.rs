@@ -119,6 +119,10 @@ fn the_generator_rewrites_the_rest_of_a_sentence_but_not_a_phrase_that_stays() {
         positive(&new, "the firm said the waiter seemed rude today."),
         "Acme said the waiter seemed kind today."
     );
+    assert_eq!(
+        positive(&new, "**basically** the waiter seemed rude today."),
+        "**basically** the waiter seemed kind today."
+    );
     let kept = "we said the soup tasted bland today.";
     assert_ne!(positive(&old, kept), kept);
     assert_eq!(positive(&new, kept), kept);

@@ -100,7 +100,7 @@ fn formal_takes_no_strange_idiom_for_one_that_it_knows() {
         &[
             (
                 "prices have gone through the roof",
-                "Prices have risen sharply.",
+                "Prices have risen enormously.",
             ),
             ("the trip did me in", "The trip did me in."),
             ("they patched the roof up", "They patched the roof up."),

@@ -6,7 +6,7 @@ use super::paired::is_quoted;
 use super::spelling::respell;
 use crate::detect::StyleId;
 use crate::rank::Judge;
-use crate::text::{Dictionary, Hunk, is_punctuation, with_hunks};
+use crate::text::{Dictionary, Hunk, with_hunks};
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Draft {
@@ -18,16 +18,18 @@ pub struct Draft {
 impl Draft {
     /// The judge's sentence with all mended that needs no generator: its phrases toward the card's style `to`, and on a route
     /// that tidies its spelling. Such a route also gets the dictionary to write names by, which is empty for another language.
+    /// `fits` tells whether words can be written over the user's text.
     pub(super) fn new<'a>(
         pack: &'a Contents,
         judge: &Judge,
         to: StyleId,
         route: Route,
+        fits: impl Fn(&[String]) -> bool,
     ) -> (Draft, Option<&'a Dictionary>) {
         let spares = |place| route.tidies && is_quoted(judge.source, place);
         let mut draft = pack.phrases.apply(judge.source, to, spares);
-        // A filler that cannot go is the generator's to reword.
-        if !draft.has_word() {
+        // A phrase cannot go if it is all that a line, a bracket or an emphasis has.
+        if draft.words != judge.source && !fits(&draft.words) {
             draft = pack.phrases.apply(judge.source, to, |_| true);
         }
         let tidies = (route.tidies).then(|| match respell(&mut draft, judge, &pack.dictionary) {
@@ -35,10 +37,6 @@ impl Draft {
             false => Dictionary::EMPTY,
         });
         (draft, tidies)
-    }
-
-    pub(super) fn has_word(&self) -> bool {
-        !self.words.iter().all(|word| is_punctuation(word))
     }
 
     pub(super) fn push(&mut self, word: String, is_settled: bool) {

@@ -10,7 +10,7 @@ use super::{Draft, MAX_STYLES};
 use crate::Error;
 use crate::detect::{EDGE, Key, StyleId};
 use crate::pack::{Reader, Writer};
-use crate::text::{Conventions, align, parts_clauses};
+use crate::text::{Conventions, align, is_punctuation, parts_clauses};
 
 const PART: &str = "phrases";
 /// Before and after a phrase, these hold it to the start and the end of a clause.
@@ -107,8 +107,9 @@ impl Phrasebook {
 
     /// Whether its rows for the style `to` delete every one of `words` but the marks.
     pub(super) fn empties(&self, words: &[String], to: StyleId) -> bool {
+        let is_bare = |draft: Draft| draft.words.iter().all(|word| is_punctuation(word));
         words.iter().any(|word| self.opens_with(word, to))
-            && !self.apply(words, to, |_| false).has_word()
+            && is_bare(self.apply(words, to, |_| false))
     }
 
     /// Whether a phrase for the style `to` begins with `word`.

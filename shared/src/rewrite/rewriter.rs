@@ -284,7 +284,11 @@ impl Rewriter {
             result.outcome = Outcome::NoGoodCandidate;
         }
 
-        let (draft, tidies) = Draft::new(&self.pack.0, &judge, self.to, route);
+        let fits = |words: &[String]| {
+            let words = uncensored.censor(words);
+            self.edits(text, sentence, &words, None).is_some()
+        };
+        let (draft, tidies) = Draft::new(&self.pack.0, &judge, self.to, route, fits);
         let is_mended = draft.words != judge.source;
         let judge = match is_mended {
             true => Judge::new(judge.critics, &draft.words, judge.to),

@@ -61,6 +61,8 @@ pub(super) fn recognize(
             ..,
         ] => Some((at + 2, Markup::Hidden)),
         [b'|', ..] => Some((at + 1, Markup::Wall)),
+        // Against a word, its bar would be a table's.
+        [b':', b'|', ..] if text[..at].ends_with(' ') => Some((at + 2, Markup::Emoticon)),
         [b':' | b';' | b'=', ..] => {
             emoticon_length(rest).map(|length| (at + length, Markup::Emoticon))
         }
@@ -208,12 +210,13 @@ fn bracketed(text: &str, at: usize, delimiters: &Delimiters) -> Option<(usize, M
 
 /// `:)`, `;-P` and short codes such as `:thumbs_up:`.
 fn emoticon_length(rest: &str) -> Option<usize> {
+    const MOUTHS: &[u8] = b")(DPpOoS/";
     let is_code = |b: &u8| b.is_ascii_lowercase() || b.is_ascii_digit() || b"_+-".contains(b);
     let code = rest.bytes().skip(1).take(40).take_while(is_code).count();
     let length = match rest.as_bytes() {
         [b':', ..] if code > 0 && rest[1 + code..].starts_with(':') => code + 2,
-        [_, b'-' | b'\'', b')' | b'(' | b'D' | b'P' | b'p' | b'/', ..] => 3,
-        [_, b')' | b'(' | b'D' | b'P' | b'p' | b'/', ..] => 2,
+        [_, b'-' | b'\'', mouth, ..] if MOUTHS.contains(mouth) => 3,
+        [_, mouth, ..] if MOUTHS.contains(mouth) => 2,
         _ => return None,
     };
     ends_word(&rest[length..]).then_some(length)

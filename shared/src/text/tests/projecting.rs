@@ -368,6 +368,8 @@ fn tidying_mends_capitals_and_marks_and_leaves_names_alone() {
         ),
         ("soup on friday", "soup on <num>", "Soup on Friday"),
         ("Hi all,", "hello all .", "Hello all,"),
+        ("it is bad :|", "it is bad .", "It is bad. :|"),
+        ("it is bad :o", "it is bad .", "It is bad. :o"),
         ("Thx,\nAnna", "thanks , <name> .", "Thanks,\nAnna"),
         ("| soup |", "it is soup too .", "| Soup |"),
         (
