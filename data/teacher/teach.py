@@ -2,8 +2,8 @@
 
     python3 data/teacher/teach.py PACK PAIRS TEACHER READER
 
-PACK is writing or sentiment. PAIRS is the output of prepare.py, and gains PACK.jsonl. TEACHER and READER are the folders
-of two SmolLM2 models; the reader judges fluency. It needs PyTorch, Triton and a large GPU.
+PACK is writing or sentiment. PAIRS is the output of prepare.py, and gains PACK.jsonl. TEACHER and READER are the
+folders of two SmolLM2 models; the reader judges fluency. It needs PyTorch, Triton and a large GPU.
 """
 
 import json

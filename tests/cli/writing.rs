@@ -250,6 +250,7 @@ fn a_filler_or_an_insult_that_stands_beside_a_sentence_goes() {
 fn an_oath_or_a_greeting_is_no_part_of_the_name_after_it() {
     for (to, text, expected) in [
         ("civil", "Fucking Steve broke it.", "Steve broke it."),
+        ("formal", "Fucking Steve broke it.", "Steve broke it."),
         ("civil", "Goddamn Windows crashed.", "Windows crashed."),
         (
             "formal",
@@ -263,6 +264,9 @@ fn an_oath_or_a_greeting_is_no_part_of_the_name_after_it() {
         ("civil", "Dick Turpin was a highwayman."),
         ("civil", "Bloody Mary is a drink."),
         ("civil", "Crazy Horse was a leader."),
+        ("formal", "Hey Jude is a song."),
+        ("formal", "Yo La Tengo played."),
+        ("formal", "Info Systems hired her."),
         ("formal", "Super Bowl tickets are expensive."),
     ] {
         assert_eq!(transfer(to, kept), kept);

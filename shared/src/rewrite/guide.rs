@@ -59,12 +59,14 @@ impl Guide {
         }
     }
 
-    /// Whether `word` is a marker that the style `to` next to never uses, of a style that is never written in its place.
+    /// Whether a one-way direction toward `to` next to never leaves the marker `word`, as with an oath. A careful style shuns
+    /// those of all such directions, but not its own, since names such as `Info Systems` have casual words.
     pub(super) fn shuns(&self, word: Key, to: StyleId) -> bool {
         let shuns = |family: &Family| {
             let uses = |style| u64::from(family.critics.lexicon.count_in(word, style));
             family.routes.iter().any(|route| {
-                family.styles[route.to] == to
+                !route.tidies
+                    && (family.styles[route.to] == to || self.tidies(to))
                     && family.route(route.to, route.from).is_none()
                     && family.critics.markers.carries(word, route.from) >= SURE_MARKER
                     && uses(route.from) >= SHUNNED * (uses(route.to) + 1)

@@ -1,6 +1,6 @@
 //! The verb in `Anna's been` or `Ben'll go`. It is protected with its name, so the model misses it and writes another.
 
-use super::english::{is_auxiliary, is_modal};
+use super::english::{is_auxiliary, is_conjunction, is_modal, is_small};
 use super::sentence::Sentence;
 use super::token::{Kind, Shape, Token};
 
@@ -58,6 +58,11 @@ pub(super) fn write_hidden_verbs(
         };
         let quotes = target[..place].iter().filter(|word| *word == "\"").count();
         if name.kind != Kind::Name || old.kind != Kind::Word || quotes % 2 == 1 {
+            continue;
+        }
+        // In `at Wendy's not Tom's` and `it is Anna's not mine`, it is no subject.
+        let governs = |word: &String| is_small(word) && !is_conjunction(word) || is_auxiliary(word);
+        if target[..place].last().is_some_and(governs) {
             continue;
         }
         let verb = sure_verb(ending, &old.word);

@@ -182,9 +182,12 @@ impl Context<'_> {
             || is_nationality(self.word(rest.start))
             || self.shape(rest.start) == Shape::Mixed
             || self.ends_fragment(run.end);
+        let stands_apart = match english::is_greeting(first) {
+            true => self.ends_address(run.end),
+            false => self.lexicon.is_unwanted(first, self.word(rest.start)),
+        };
         let is_own_word = english::is_function_word(first)
-            || english::is_greeting(first)
-            || self.lexicon.is_unwanted(first, self.word(rest.start))
+            || stands_apart
             || (describes && self.lexicon.is_marker(first));
         if is_own_word { rest } else { run }
     }
@@ -211,6 +214,13 @@ impl Context<'_> {
         english::is_auxiliary(word)
             || word.ends_with("ed")
             || matches!(word, "said" | "told" | "gave" | "took" | "never")
+    }
+
+    /// Whether what stands before `next` is said to a person, as `Hey Priya` is and `Hey Jude is a song` is not.
+    fn ends_address(&self, next: usize) -> bool {
+        let goes_on =
+            |token: &Token| token.kind == Kind::Word && !english::is_function_word(&token.word);
+        !self.is_subject(next) && !self.tokens.get(next).is_some_and(goes_on)
     }
 
     /// Whether a noun at `index` is all that is left of a sentence, as in `Terrible Uber driver.`

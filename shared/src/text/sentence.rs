@@ -5,7 +5,7 @@ use std::ops::Range;
 use super::clitics::{self, Contractions};
 use super::names::{self, Casing};
 use super::token::{Kind, Token};
-use super::{Lexicon, disguises, elisions, layout, numbers, scan, secrets, split};
+use super::{Lexicon, disguises, elisions, is_punctuation, layout, numbers, scan, secrets, split};
 
 /// A sentence, or one part of a sentence that is longer than the model's window. It has at least one real word.
 #[derive(Clone, Debug)]
@@ -128,7 +128,7 @@ fn parts(tokens: &[Token], max_words: usize) -> impl Iterator<Item = Range<usize
     std::iter::from_fn(next_part).filter(|part| {
         tokens[part.clone()]
             .iter()
-            .any(|token| token.kind == Kind::Word)
+            .any(|token| token.kind == Kind::Word && !is_punctuation(&token.word))
     })
 }
 

@@ -1,9 +1,7 @@
 //! Fits a rewrite toward a careful style to the kind of line that it stands in.
 
 use super::align::with_hunks;
-use super::english::{
-    is_auxiliary, is_determiner, is_inverted, is_personal_subject, may_open_question, opens_subject,
-};
+use super::english::{is_inverted, is_personal_subject, may_open_question};
 use super::fit::Fitter;
 use super::hidden_verbs::has_ending;
 use super::names::Casing;
@@ -83,16 +81,10 @@ fn without_needless_words(
     is_label: bool,
 ) -> Vec<String> {
     with_hunks(&sentence.words, target, |hunk| {
-        let added = target[hunk.target.clone()]
-            .iter()
-            .rfind(|word| !is_punctuation(word));
-        let Some(added) = added.filter(|_| hunk.source.is_empty()) else {
-            return true;
-        };
+        let added = &target[hunk.target.clone()];
+        let adds_word = hunk.source.is_empty() && !added.iter().all(|word| is_punctuation(word));
         let next = sentence.tokens.get(hunk.source.end);
-        let leads_to_name = next.is_some_and(|next| has_ending(text, next))
-            && (is_determiner(added) || is_auxiliary(added) || opens_subject(added));
-        !is_label && !leads_to_name
+        !(adds_word && (is_label || next.is_some_and(|next| has_ending(text, next))))
     })
 }
 

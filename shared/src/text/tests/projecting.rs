@@ -367,6 +367,11 @@ fn tidying_mends_capitals_and_marks_and_leaves_names_alone() {
             "The next may be good.",
         ),
         ("soup on friday", "soup on <num>", "Soup on Friday"),
+        (
+            "It is Anna's not mine.",
+            "it is <name> not mine .",
+            "It is Anna's not mine.",
+        ),
         ("Hi all,", "hello all .", "Hello all,"),
         ("it is bad :|", "it is bad .", "It is bad. :|"),
         ("it is bad :o", "it is bad .", "It is bad. :o"),

@@ -41,6 +41,7 @@ fn hard_wraps_join_and_lines_without_stops_do_not() {
         ("Hey staff\nthe soup that we had last night was bad.", "hey staff | the soup that we had last night was bad ."),
         ("awful food\nthe soup that we had last night was bad.", "awful food | the soup that we had last night was bad ."),
         ("The soup was bad\nYeah, we left.", "the soup was bad | yeah , we left ."),
+        ("It was bad.\n\nʼ", "it was bad ."),
         ("> It was very\n> bad.", "it was very bad ."),
     ]);
 }
