@@ -59,6 +59,11 @@ fn a_sentence_of_deleted_phrases_goes_unless_that_leaves_something_empty() {
     ] {
         assert_eq!(toy::rewritten(&pack, "positive", text), expected);
     }
+    let rewrite = pack
+        .rewriter("positive")
+        .unwrap()
+        .rewrite("We go. Basically.");
+    assert_eq!(rewrite.sentences[1].after, [0.0, 1.0]);
     for text in [
         "Basically. Basically.",
         "It is late.\nBasically.",

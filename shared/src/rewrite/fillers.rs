@@ -1,6 +1,7 @@
 //! A sentence that has nothing but phrases to delete, such as "Haha.", goes as a whole.
 
 use super::rewriter::MOST_ALTERNATIVES;
+use crate::detect::StyleId;
 use crate::text::Sentence;
 use crate::{Alternative, Edit, Outcome, SentenceRewrite};
 
@@ -45,7 +46,8 @@ pub(super) fn deletion(
 }
 
 /// Makes `deletion` the best rewrite of its sentence, which grows to cover it. Any rewording becomes an alternative.
-pub(super) fn delete(result: &mut SentenceRewrite, deletion: Edit) {
+/// With nothing left of another style, it reads as the style `to`.
+pub(super) fn delete(result: &mut SentenceRewrite, deletion: Edit, to: StyleId) {
     (result.start, result.end) = (deletion.start, deletion.end);
     result.outcome = Outcome::Rewritten;
     let edits = std::mem::replace(&mut result.edits, vec![deletion]);
@@ -53,5 +55,8 @@ pub(super) fn delete(result: &mut SentenceRewrite, deletion: Edit) {
         let after = result.after.clone();
         result.alternatives.insert(0, Alternative { edits, after });
         result.alternatives.truncate(MOST_ALTERNATIVES);
+    }
+    for (style, share) in result.after.iter_mut().enumerate() {
+        *share = f32::from(style == to);
     }
 }

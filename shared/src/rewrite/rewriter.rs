@@ -84,7 +84,7 @@ impl Rewriter {
             let mut result = self.part(text, &sentences, place);
             let is_emptied = |words: &[String]| self.pack.0.phrases.empties(words, self.to);
             if let Some(deletion) = fillers::deletion(text, &sentences, place, is_emptied) {
-                fillers::delete(&mut result, deletion);
+                fillers::delete(&mut result, deletion, self.to);
             }
             result
         })
