@@ -21,6 +21,18 @@ pub fn check_edits<'a>(text: &str, edits: impl IntoIterator<Item = &'a Edit>) {
                 !changed.contains(|c: char| c.is_control() || "<>[]{}_|\\%".contains(c)),
                 "{edit:?}"
             );
+            // A disguised marker such as `me$$y` may go, and money may not.
+            let follows_letter = |at| {
+                changed.as_bytes()[..at]
+                    .iter()
+                    .rev()
+                    .take(2)
+                    .any(u8::is_ascii_alphabetic)
+            };
+            assert!(
+                changed.match_indices('$').all(|(at, _)| follows_letter(at)),
+                "{edit:?}"
+            );
         }
         done = edit.end;
     }

@@ -52,17 +52,17 @@ pub(super) fn write_hidden_verbs(
         let Some([name, old, ..]) = origin.map(|origin| &sentence.tokens[origin..]) else {
             continue;
         };
+        if name.kind != Kind::Name || old.kind != Kind::Word {
+            continue;
+        }
         let (Some((stem, ending)), Some(next)) = (parted(&written[place]), target.get(place + 1))
         else {
             continue;
         };
         let quotes = target[..place].iter().filter(|word| *word == "\"").count();
-        if name.kind != Kind::Name || old.kind != Kind::Word || quotes % 2 == 1 {
-            continue;
-        }
         // In `at Wendy's not Tom's` and `it is Anna's not mine`, it is no subject.
         let governs = |word: &String| is_small(word) && !is_conjunction(word) || is_auxiliary(word);
-        if target[..place].last().is_some_and(governs) {
+        if quotes % 2 == 1 || target[..place].last().is_some_and(governs) {
             continue;
         }
         let verb = sure_verb(ending, &old.word);

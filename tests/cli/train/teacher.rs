@@ -9,6 +9,9 @@ use crate::support::{Finish, Scratch};
 pub const PAIRS: &str = "--pairs negative:positive=pairs.tsv --directions negative:positive";
 const STEPS: &str = "[learn]\nrate = 5e-3\nbatch = 16\npaired_share = 1.0\n\
     [steps]\nmatches = 0\ninfill = 450\nrounds = 0\n";
+/// An answer between styles that no run has.
+const FOREIGN: &str =
+    r#"{"from":"a","to":"b","is_extra":false,"source":"we","rewrites":[["they",-1]]}"#;
 
 /// The generator learns from the teacher alone.
 fn teacher(steps: usize) -> String {
@@ -117,9 +120,7 @@ fn with_advice_a_likelier_rewrite_that_is_half_done_is_not_learned() {
 #[test]
 fn what_a_teacher_cannot_use_is_refused_by_name() {
     let scratch = folder();
-    let foreign =
-        r#"{"from":"a","to":"b","is_extra":false,"source":"we","rewrites":[["they",-1]]}"#;
-    scratch.write("foreign.jsonl", foreign);
+    scratch.write("foreign.jsonl", FOREIGN);
     let taught = format!("{PAIRS} --config taught.toml");
     let cases = [
         (
@@ -153,8 +154,7 @@ fn what_a_teacher_cannot_use_is_refused_by_name() {
 #[test]
 fn a_run_in_which_the_generator_takes_no_step_needs_no_useful_answer() {
     let scratch = folder();
-    let foreign = json!({"from": "a", "to": "b", "is_extra": false, "source": "we", "rewrites": [("they", -1)]});
-    scratch.write("foreign.jsonl", foreign.to_string());
+    scratch.write("foreign.jsonl", FOREIGN);
     let steps = STEPS.replace("450", "0");
     write_config(&scratch, "idle.toml", &format!("{steps}{}", teacher(1)));
     let flags = format!("{PAIRS} --config idle.toml --answers foreign.jsonl --out run");
