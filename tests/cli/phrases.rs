@@ -45,6 +45,32 @@ fn phrases_are_replaced_in_the_writers_manner_and_only_toward_their_style() {
 }
 
 #[test]
+fn initials_are_written_out_only_by_a_row_that_has_them_in_capitals() {
+    let scratch = folder();
+    let rows =
+        "phrase,replacement\nSLA,service agreement\nby EOD,by tonight\nrn,right now\nISSUE,fault\n";
+    scratch.write("more.csv", rows);
+    let command = "phrases positive=more.csv --pack new.restyle --out more.restyle";
+    scratch.restyle(command).finish().success();
+    let pack = open(&scratch, "more.restyle");
+    for (text, expected) in [
+        (
+            "We need an SLA by EOD.",
+            "We need a service agreement by tonight.",
+        ),
+        (
+            "SLA terms and sla terms.",
+            "Service agreement terms and service agreement terms.",
+        ),
+        ("We see one issue.", "We see one fault."),
+    ] {
+        assert_eq!(toy::rewritten(&pack, "positive", text), expected);
+    }
+    let kept = "She is an RN on the EOD team at SLA Holdings, with `SLA` set.";
+    assert_eq!(toy::rewritten(&pack, "positive", kept), kept);
+}
+
+#[test]
 fn a_sentence_of_deleted_phrases_goes_unless_that_leaves_something_empty() {
     let pack = open(&folder(), "new.restyle");
     for (text, expected) in [

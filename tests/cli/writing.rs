@@ -284,8 +284,91 @@ fn formal_writes_out_a_verb_that_is_joined_to_a_name() {
                 "Maria will send it and Ben is going to sign.",
             ),
             ("I like Tom's cooking.", "I like Tom's cooking."),
+            ("Lol, Marek's at it again", "Marek is at it again."),
+            ("I'll ping Dana's team.", "I will contact Dana's team."),
+            ("Friday’s gonna be tight.", "Friday is going to be tight."),
+            ("The API's been down.", "The API has been down."),
+            ("It is Anna's not mine.", "It is Anna's not mine."),
+            (
+                "I heard \"Anna's been slow\".",
+                "I heard \"Anna's been slow\".",
+            ),
         ],
     );
+    assert_rewrites(
+        "archaic",
+        &[(
+            "Anna's been waiting for you.",
+            "Anna hath been waiting for thee.",
+        )],
+    );
+    assert_rewrites("civil", &[("Wendy's sucks.", "Wendy's is bad.")]);
+}
+
+#[test]
+fn formal_keeps_a_label_and_rewrites_what_follows() {
+    assert_rewrites(
+        "formal",
+        &[
+            ("Me: Dunno why.", "Me: I do not know why."),
+            ("Boy: what's up dude", "Boy: what is happening?"),
+            ("note: dont forget", "Note: do not forget."),
+            ("FYI: it's down", "For your information, it is down."),
+        ],
+    );
+}
+
+#[test]
+fn formal_leaves_every_sentence_of_a_quotation_and_takes_no_inch_mark_for_one() {
+    assert_rewrites(
+        "formal",
+        &[
+            (
+                "She said, \"I can't go. It's too late. We're done,\" and she didn't wait.",
+                "She said, \"I can't go. It's too late. We're done,\" and she did not wait.",
+            ),
+            (
+                "The 5\" screen isn't big. It's fine. The 7\" isn't.",
+                "The 5\" screen is not big. It is fine. The 7\" is not.",
+            ),
+        ],
+    );
+}
+
+#[test]
+fn a_drawn_out_word_is_read_as_the_plain_one() {
+    for (to, text, expected) in [
+        ("formal", "Pleaseee help", "Please help."),
+        ("formal", "Ughh, I'm late.", "I am late."),
+        ("civil", "This is shiiiiit.", "This is bad."),
+        ("negative", "I loooove this place.", "I hate this place."),
+        ("positive", "Sooooo baaad.", "Sooooo good."),
+    ] {
+        assert_eq!(transfer(to, text), expected);
+    }
+}
+
+#[test]
+fn a_word_that_is_spoken_of_stays() {
+    let text = "The word \"bitch\" is banned.";
+    assert_eq!(transfer("civil", text), text);
+}
+
+#[test]
+fn a_stray_capital_is_no_name_and_does_not_spread() {
+    assert_rewrites(
+        "formal",
+        &[
+            ("So Im done and Ive left", "I am finished and I have left."),
+            ("Jony Ive didn't come.", "Jony Ive did not come."),
+            ("Now IT's down.", "Now IT is down."),
+            (
+                "can you ask john if he's free",
+                "Can you ask John if he is free?",
+            ),
+        ],
+    );
+    assert_rewrites("civil", &[("Screw Comcast.", "I dislike Comcast.")]);
 }
 
 #[test]

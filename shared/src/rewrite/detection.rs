@@ -4,8 +4,8 @@ use std::ops::Range;
 
 use serde::Serialize;
 
+use super::knowledge::Knowledge;
 use super::masks::can_hide;
-use super::pack::Knowledge;
 use super::{Family, Guide, Pack};
 use crate::detect::{Detector, Key, Scored, StyleId, keys, likeliest, probabilities, rival};
 use crate::rank::Critics;

@@ -13,6 +13,8 @@ pub struct Draft {
     pub(super) words: Vec<String>,
     /// For each word, whether a phrasebook put or kept it there.
     pub(super) settled: Vec<bool>,
+    /// A phrase is kept as the sentence's very start, so nothing may come before it.
+    pub(super) holds_start: bool,
 }
 
 impl Draft {
@@ -52,7 +54,8 @@ impl Draft {
         with_hunks(&self.words, rewrite, |Hunk { source, .. }| {
             let around = self.settled.get(source.start.wrapping_sub(1)..=source.end);
             let splits = source.is_empty() && around == Some(&[true; 2]);
-            !splits && !self.settled[source.clone()].contains(&true)
+            let precedes = self.holds_start && source.end == 0;
+            !splits && !precedes && !self.settled[source.clone()].contains(&true)
         })
     }
 }

@@ -47,6 +47,21 @@ impl Guide {
         }
     }
 
+    /// Whether `word` is likelier in the style `to` than in those that lead there. Any may be, in a pack that does not rank.
+    pub(super) fn favours(&self, word: Key, to: StyleId) -> bool {
+        let favours = |family: &Family| {
+            let frequency = |style| family.critics.lexicon.log_frequency(word, style);
+            let mut routes = family.routes.iter();
+            routes.any(|route| {
+                family.styles[route.to] == to && frequency(route.to) > frequency(route.from)
+            })
+        };
+        match self {
+            Guide::Ranked(families) => families.iter().any(favours),
+            Guide::Unranked(_) => true,
+        }
+    }
+
     /// Whether `word` surely carries any style, or one that bears on the style `to`.
     pub(super) fn is_marker(&self, word: Key, to: Option<StyleId>) -> bool {
         let marks = |family: &Family| {
@@ -82,6 +97,12 @@ impl Guide {
             routes.any(|route| route.tidies && family.styles[route.to] == to)
         };
         matches!(self, Guide::Ranked(families) if families.iter().any(tidies))
+    }
+
+    /// Whether a direction toward `to` is judged clause by clause.
+    pub(super) fn minds_clauses(&self, to: StyleId) -> bool {
+        let minds = |family: &Family| family.weights.minds_clauses();
+        matches!(self, Guide::Ranked(families) if Guide::toward(families, Some(to)).any(minds))
     }
 
     pub(super) fn can_write(&self, to: StyleId) -> bool {

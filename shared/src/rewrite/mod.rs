@@ -6,6 +6,7 @@ mod draft;
 mod family;
 mod fillers;
 mod guide;
+mod knowledge;
 pub mod masks;
 mod memory;
 mod negation;
@@ -19,6 +20,7 @@ mod rewording;
 mod rewriter;
 mod slips;
 mod spelling;
+mod stand_ins;
 mod swaps;
 mod unranked;
 

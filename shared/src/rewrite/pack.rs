@@ -3,17 +3,14 @@
 use std::sync::Arc;
 
 use super::{Guide, Phrasebook, Proposer, Rewriter};
-use crate::detect::{Key, StyleId};
 use crate::generator::Generator;
 use crate::pack::{Reader, Writer};
-use crate::text::{Conventions, Dictionary, Lexicon};
+use crate::text::{Conventions, Dictionary};
 use crate::vocabulary::{Pieces, Vocabulary};
 use crate::{Card, Error};
 
 /// The most styles in one pack.
 pub const MAX_STYLES: usize = 32;
-/// How often the piles must use a word for it to be taken for an ordinary one at the start of a sentence.
-const COMMON: u64 = 3;
 
 /// A pack's parts other than its generators.
 #[derive(Clone, Debug)]
@@ -176,41 +173,5 @@ impl std::fmt::Debug for Pack {
             .debug_struct("Pack")
             .field("card", self.card())
             .finish_non_exhaustive()
-    }
-}
-
-/// What a pack knows of words: all of it, or what bears on the style `to`.
-pub(super) struct Knowledge<'a> {
-    pub pack: &'a Contents,
-    pub to: Option<StyleId>,
-}
-
-impl Lexicon for Knowledge<'_> {
-    fn can_spell(&self, word: &str) -> bool {
-        self.pack.vocabulary.can_spell(word)
-    }
-
-    fn is_marker(&self, word: &str) -> bool {
-        self.pack.guide.is_marker(Key::word(word), self.to)
-    }
-
-    fn is_common(&self, word: &str) -> bool {
-        let opens_phrase = |to| self.pack.phrases.opens_with(word, to);
-        self.pack.guide.count(Key::word(word), self.to) >= COMMON
-            || self.to.is_some_and(opens_phrase)
-    }
-
-    fn is_ordinary(&self, word: &str) -> bool {
-        let tidies = self.to.is_some_and(|to| self.pack.guide.tidies(to));
-        tidies && self.pack.dictionary.is_ordinary(word)
-    }
-
-    fn is_unwanted(&self, word: &str, next: &str) -> bool {
-        let (pack, dictionary) = (self.pack, &self.pack.dictionary);
-        let may_name =
-            dictionary.is_empty() || dictionary.has(word) && !dictionary.is_ordinary(word);
-        let is_shunned =
-            |to| pack.guide.shuns(Key::word(word), to) && !pack.phrases.keeps(&[word, next], to);
-        !may_name && self.to.is_some_and(is_shunned)
     }
 }

@@ -2,6 +2,7 @@
 //!
 //! An idiom follows no rule. A small generator needs many readings to learn one, and then takes its lookalikes for it.
 
+use std::borrow::Cow;
 use std::collections::BTreeMap;
 
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -21,7 +22,7 @@ pub const MOST_PHRASE_WORDS: usize = 10;
 const LONGEST_SIDE: usize = 160;
 
 /// Each target style's phrases with their replacements. Both are normalized words between spaces, but that a phrase
-/// may have anchors, and a replacement capitals.
+/// may have anchors and initials in capitals, and a replacement any capitals.
 pub type PhraseRows<'a> = BTreeMap<(StyleId, &'a str), &'a str>;
 
 #[derive(Clone, Debug, Default)]
@@ -32,6 +33,8 @@ pub struct Phrasebook {
     starts: FxHashMap<Key, u32>,
     /// The keys of each style with its phrases' first words.
     openers: FxHashSet<Key>,
+    /// The same with the words that they have in capitals.
+    initials: FxHashSet<Key>,
 }
 
 /// A phrase's words, and whether it is held to the start and to the end of a clause.
@@ -49,7 +52,7 @@ fn key<'a>(to: StyleId, words: impl Iterator<Item = &'a str>, anchors: [bool; 2]
     words.fold(head, |run, word| run.then(Key::word(word)))
 }
 
-fn opener(to: StyleId, word: &str) -> Key {
+fn style_word(to: StyleId, word: &str) -> Key {
     Key::run(&[Key(to as u64), Key::word(word)])
 }
 
@@ -82,9 +85,16 @@ impl Phrasebook {
             };
             let ((to, phrase), _) = row(line).filter(is_sound).ok_or_else(damaged)?;
             let (phrase, anchors) = unanchored(phrase);
+            let mut phrase = Cow::from(phrase);
+            if phrase.contains(char::is_uppercase) {
+                let initials = phrase.split(' ').filter(|w| w.contains(char::is_uppercase));
+                book.initials
+                    .extend(initials.map(|w| style_word(to, &w.to_lowercase())));
+                phrase = phrase.to_lowercase().into();
+            }
             let mut words = phrase.split(' ');
             book.starts.insert(key(to, words.clone(), anchors), start);
-            book.openers.extend(words.next().map(|w| opener(to, w)));
+            book.openers.extend(words.next().map(|w| style_word(to, w)));
             start += line.len() as u32 + 1;
         }
         Ok(Phrasebook { lines, ..book })
@@ -98,7 +108,7 @@ impl Phrasebook {
     pub(super) fn lend_capitals(&self, conventions: &mut [Conventions]) {
         let rows = self.rows();
         for ((to, phrase), new) in rows.filter(|(_, new)| new.contains(char::is_uppercase)) {
-            match new.to_lowercase() == phrase {
+            match new.to_lowercase() == phrase.to_lowercase() {
                 true => conventions[to].adopt_term(new),
                 false => conventions[to].adopt_spellings(new),
             }
@@ -112,9 +122,20 @@ impl Phrasebook {
             && is_bare(self.apply(words, to, |_| false))
     }
 
+    /// Whether a row for the style `to` has the word at `place` as initials, and its rows leave none of them there.
+    pub(super) fn spells_out(&self, words: &[String], place: usize, to: StyleId) -> bool {
+        let end = words.len().min(place + 1 + MOST_PHRASE_WORDS);
+        let near = &words[place.saturating_sub(MOST_PHRASE_WORDS)..end];
+        self.initials.contains(&style_word(to, &words[place]))
+            && !self
+                .apply(near, to, |_| false)
+                .words
+                .contains(&words[place])
+    }
+
     /// Whether a phrase for the style `to` begins with `word`.
     pub(super) fn opens_with(&self, word: &str, to: StyleId) -> bool {
-        self.openers.contains(&opener(to, word))
+        self.openers.contains(&style_word(to, word))
     }
 
     /// Whether a row for the style `to` keeps just these words.
@@ -160,6 +181,10 @@ impl Phrasebook {
             };
             // Words that both sides share only say where the phrase applies, unless it is there to stay.
             let changes = align(&words[start..start + length], &new);
+            if start == 0 && changes.is_empty() {
+                let phrase = words[..length].iter().map(String::as_str);
+                draft.holds_start = self.starts.contains_key(&key(to, phrase, [true, false]));
+            }
             let is_new = |place| changes.iter().any(|hunk| hunk.target.contains(&place));
             for (place, word) in new.into_iter().enumerate() {
                 draft.push(word, changes.is_empty() || is_new(place));
@@ -200,6 +225,7 @@ mod tests {
             ("ate a piece of cake", "ate a piece of cake"),
             ("^ basically ,", ""),
             ("easy", "simple"),
+            ("^ sent from", "sent from"),
         ];
         Phrasebook::new(&rows.map(|(old, new)| ((1, old), new)).into()).unwrap()
     }
@@ -256,6 +282,11 @@ mod tests {
                 "you ate a piece of cake",
             ),
             ("easy", "it is simple.", "it is simple."),
+            (
+                "sent from ur desk",
+                "i sent from your desk",
+                "sent from your desk",
+            ),
         ] {
             let upheld = phrased(line).upheld(&corpus_words(rewrite));
             assert_eq!(upheld, corpus_words(expected), "{line}");

@@ -5,7 +5,9 @@ use super::slips::mends;
 use crate::Error;
 use crate::detect::{Key, StyleId, Table};
 use crate::pack::{Reader, Writer};
-use crate::text::{has_content, is_denial, is_negation, is_particle, is_placeholder, with_hunks};
+use crate::text::{
+    has_content, is_denial, is_negation, is_particle, is_placeholder, is_punctuation, with_hunks,
+};
 
 const PART: (&str, &str) = ("precedents", "stem-pairs");
 /// Words count as one if they share this many letters at their start.
@@ -69,6 +71,19 @@ fn parts_from_verb(lost: &str, source: &[String], words: &[String]) -> bool {
     is_particle(lost) && (0..source.len()).any(is_stranded)
 }
 
+/// The denials of `source`, if `words` deny nothing. A "no" that stands alone is an exclamation, and "can't not" is no denial.
+fn dropped_denials<'a>(source: &'a [String], words: &[String]) -> impl Iterator<Item = &'a String> {
+    let denies = |word: &String| {
+        is_denial(word) || matches!(&word[..], "nowhere" | "neither" | "nor" | "unless")
+    };
+    let cancels = |pair: &[String]| is_negation(&pair[0]) && pair[1] == "not";
+    let is_kept = words.iter().any(denies) || source.windows(2).any(cancels);
+    let is_dropped = move |pair: &&[String]| {
+        !is_kept && (is_negation(&pair[0]) || pair[0] == "no" && !is_punctuation(&pair[1]))
+    };
+    source.windows(2).filter(is_dropped).map(|pair| &pair[0])
+}
+
 /// A pair with its target style.
 type Pair<'a> = (StyleId, &'a [Vec<String>; 2]);
 
@@ -120,8 +135,11 @@ impl Precedents {
         let may_deny =
             || source.iter().any(|word| is_denial(word)) || !lacking(source, words).is_empty();
         let denying = words.iter().filter(|word| is_negation(word) && !may_deny());
+        let dropped = dropped_denials(source, words).filter(|_| gained.is_empty());
         let missing = going.chain(coming).copied();
-        missing.chain(denying.map(String::as_str)).collect()
+        missing
+            .chain(denying.chain(dropped).map(String::as_str))
+            .collect()
     }
 
     /// `words` without the changes to `source` that have such a word.
@@ -181,6 +199,8 @@ mod tests {
             ("don't ditch the kids lol", "do not abandon the children"),
             ("rents shot up", "rents rose"),
             ("we dont know", "we do not know"),
+            ("isn't it late", "is it not late"),
+            ("no , it works", "it works"),
             ("we recieved it", "we received it"),
             ("it is givento us", "it is given to us"),
         ] {
@@ -200,6 +220,8 @@ mod tests {
             ),
             ("they led us on", "they led us on foot", "they led us on"),
             ("they sign me up", "they sign me", "they sign me up"),
+            ("aren't they in", "are they in", "aren't they in"),
+            ("it is no where near", "it is nearly", "it is no where near"),
             ("care to come", "i do not care to come", "care to come"),
         ] {
             assert_eq!(followed(source, rewrite, 1), expected);

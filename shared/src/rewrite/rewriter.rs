@@ -4,14 +4,15 @@ use std::sync::Arc;
 
 use super::censored::Uncensored;
 use super::detection::by_detector;
+use super::knowledge::Knowledge;
 use super::memory::Memory;
-use super::pack::Knowledge;
 use super::paired::margin;
 use super::questions::as_statement;
+use super::stand_ins::StandIns;
 use super::{Draft, Family, Guide, Pack, Proposer, Ranked, Route, Unranked, fillers};
 use crate::detect::{StyleId, keys, probabilities, rival};
 use crate::rank::Judge;
-use crate::text::{self, Dictionary, MAX_WORDS, Sentence};
+use crate::text::{self, Dictionary, MAX_WORDS, Role, Sentence};
 use crate::{Alternative, Edit, Marker, Outcome, Rewrite, SentenceRewrite};
 
 pub(super) const MOST_ALTERNATIVES: usize = 3;
@@ -23,12 +24,12 @@ const ACCEPT_SPAN: f32 = 12.0;
 const PAIRED_SPAN: (f32, f32) = (4.0, 3.0);
 /// Even at no strength, a pack that does not rank rewrites what reads as the target less than this.
 const LEAST_STRENGTH: f32 = 0.01;
-/// The most words in a label.
-const LONGEST_LABEL: usize = 3;
+/// The most words that only name a topic.
+const LONGEST_TOPIC: usize = 3;
 
 /// Whether it is a heading or the like, which only names a topic. A generator would go on to say something of that.
-fn is_label(words: &[String]) -> bool {
-    words.len() <= LONGEST_LABEL && !words.iter().any(|word| text::is_terminal(word))
+fn is_topic(words: &[String]) -> bool {
+    words.len() <= LONGEST_TOPIC && !words.iter().any(|word| text::is_terminal(word))
 }
 
 /// Rewrites toward one of a pack's styles.
@@ -266,7 +267,8 @@ impl Rewriter {
         is_begun: bool,
         result: &mut SentenceRewrite,
     ) {
-        let uncensored = Uncensored::new(&sentence.words, families, self.to);
+        let stand_ins = StandIns::new(text, sentence, &self.pack.0.vocabulary);
+        let uncensored = Uncensored::new(&stand_ins.words, families, self.to);
         let Some((family, judge)) = self.family_for(families, &uncensored.words) else {
             return;
         };
@@ -274,38 +276,40 @@ impl Rewriter {
             |words: &[String]| family.reads_as(&keys(words), self.pack.card().styles.len());
         result.before = reads_as(judge.source);
         result.after = result.before.clone();
-        let Some(route) = family.route(judge.from, judge.to) else {
+        let route = family.route(judge.from, judge.to);
+        let Some(route) = route.filter(|_| sentence.role != Role::Quoted) else {
             return;
         };
 
         let (boldness, gate) = (self.boldness(), self.gate(family.critics.weights.gate));
-        if judge.need() >= gate {
+        if judge.need() >= gate && sentence.role == Role::Prose {
             result.markers = self.markers(family, &judge, sentence, gate);
             result.outcome = Outcome::NoGoodCandidate;
         }
 
-        let fits = |words: &[String]| {
-            let words = uncensored.censor(words);
-            self.edits(text, sentence, &words, None).is_some()
+        let written = |words: &[String], tidies| {
+            let words = stand_ins.restore(&uncensored.censor(words));
+            self.edits(text, &stand_ins.sentence, &words, tidies)
         };
+        let fits = |words: &[String]| written(words, None).is_some();
         let (draft, tidies) = Draft::new(&self.pack.0, &judge, self.to, route, fits);
         let is_mended = draft.words != judge.source;
         let judge = match is_mended {
             true => Judge::new(judge.critics, &draft.words, judge.to),
             false => judge,
         };
-        let edits =
-            |words: &[String]| self.edits(text, sentence, &uncensored.censor(words), tidies);
+        let edits = |words: &[String]| written(words, tidies);
         let tidied = (route.tidies || is_mended || self.pack.0.conventions[self.to].has_terms())
             .then(|| edits(judge.source))
             .flatten();
         // A sentence whose capitals, marks or spelling need mending is not in style, however its words read.
         let is_untidy = route.tidies && (tidied.is_some() || is_begun);
         let is_suspect = route.paired
-            && !is_label(judge.source)
+            && !is_topic(judge.source)
             && (judge.log_odds() < family.weights.gate + boldness * PAIRED_SPAN.1
                 || margin(&judge, &family.weights).is_some());
-        let candidates = match judge.need() >= gate || is_suspect || is_untidy {
+        let is_due = judge.need() >= gate || is_suspect || is_untidy;
+        let candidates = match is_due && sentence.role == Role::Prose {
             true => self.candidates(family, &judge, &draft, route),
             false => Arc::default(),
         };

@@ -78,7 +78,7 @@ impl Dictionary {
     }
 
     /// Whether it has `written` with just these capitals.
-    pub(super) fn lists(&self, written: &str) -> bool {
+    pub(crate) fn lists(&self, written: &str) -> bool {
         self.spellings(written).any(|listed| listed == written)
     }
 

@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use super::align::Hunk;
 use super::fit::clings;
+use super::has_content;
 use super::token::{Kind, Token};
 use crate::Edit;
 
@@ -105,7 +106,8 @@ impl Editor<'_> {
             gap.len() <= 1 && gap.trim_matches(' ').is_empty()
         });
         if stretches.len() > hunk.target.len() {
-            stretches = self.stretches(&hunk.source, |gap| gap.trim_matches(' ').is_empty());
+            let is_plain = |gap: &str| gap == "-" || gap.trim_matches(' ').is_empty();
+            stretches = self.stretches(&hunk.source, is_plain);
         }
         // First a word for each stretch that cannot go, then as many as each had; the last takes what is left.
         let mut shares: Vec<usize> = stretches
@@ -194,13 +196,16 @@ impl Editor<'_> {
             }
             span.start -= spaces;
         } else if !self.clings(&self.target[new.start])
-            && was_mark(old.start)
+            && (was_mark(old.start) || self.tokens[old.start].kind == Kind::Ending)
             && old.start > 0
             && !follows_space
         {
             phrase.insert(0, ' ');
         }
-        if self.touches_word(old) && was_mark(old.end - 1) {
+        // A compound takes no word of grammar: `not-so-fresh` becomes `very fresh`.
+        let is_parted = self.gap(old.end) == Some("-") && !has_content(&self.target[new.end - 1]);
+        span.end += usize::from(is_parted);
+        if is_parted || self.touches_word(old) && was_mark(old.end - 1) {
             phrase.push(' ');
         }
         self.push(span, &phrase);
@@ -216,6 +221,9 @@ impl Editor<'_> {
             && self.tokens[old.start].kind == Kind::Punctuation
             && self.tokens[old.start - 1].reach == start;
         match (before, after) {
+            // Part of a compound goes with one of its hyphens.
+            _ if self.gap(old.start) == Some("-") => Some((start - 1..end, "")),
+            _ if self.gap(old.end) == Some("-") => Some((start..end + 1, "")),
             _ if is_attached_mark => Some((start..end, if touches_word { " " } else { "" })),
             (1.., _) if touches_word => Some((start..end, "")),
             (1, _) | (2.., 0) => Some((start - before..end, "")),

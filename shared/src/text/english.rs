@@ -11,13 +11,9 @@ pub(super) fn is_small(word: &str) -> bool {
 
 /// Verbs that follow a subject.
 #[rustfmt::skip]
-pub(super) fn is_auxiliary(word: &str) -> bool {
+pub(crate) fn is_auxiliary(word: &str) -> bool {
     matches!(word.strip_suffix("n't").unwrap_or(word), "is" | "are" | "was" | "were" | "has" | "have" | "had" | "does"
         | "did" | "would" | "could" | "should")
-}
-
-pub(super) fn is_modal(word: &str) -> bool {
-    matches!(word, "will" | "can" | "must" | "may" | "might" | "shall")
 }
 
 /// Words that are said to a person, and are no part of the name after them.
@@ -73,7 +69,7 @@ pub(crate) fn opens_subject(word: &str) -> bool {
 }
 
 /// Words that make a noun of the next.
-pub(super) fn is_determiner(word: &str) -> bool {
+pub(crate) fn is_determiner(word: &str) -> bool {
     matches!(word, "a" | "the" | "my" | "our" | "your" | "his" | "their")
 }
 
@@ -123,6 +119,11 @@ pub(crate) fn is_denial(word: &str) -> bool {
 /// `I` and its contractions.
 pub(super) fn is_first_person(word: &str) -> bool {
     matches!(word, "i" | "i'm" | "i've" | "i'd" | "i'll")
+}
+
+/// Words that are no name on their own, though a hasty writer gives them a capital in mid-sentence.
+pub(super) fn is_never_name(word: &str) -> bool {
+    opens_subject(word) || matches!(word, "and" | "but" | "because" | "im" | "ive")
 }
 
 /// Abbreviations that stand before a name, without their dot.

@@ -2,12 +2,12 @@
 
 use super::align::Hunk;
 use super::capitals::{SHORTEST_NAME, capitalise, write_names};
-use super::hidden_verbs::write_hidden_verbs;
 use super::names::{self, Casing};
 use super::sentence::Sentence;
 use super::split::is_terminal;
+use super::stretches::draws_out;
 use super::token::{Kind, Shape};
-use super::{Conventions, Dictionary, elisions, english, is_placeholder, is_punctuation};
+use super::{Conventions, Dictionary, NUMBER, elisions, english, is_placeholder, is_punctuation};
 
 /// Whether a word follows the one before it without a space.
 pub(super) fn clings(word: &str) -> bool {
@@ -85,7 +85,6 @@ impl Fitter<'_> {
         self.fit_possessives(target, &origins, &mut written);
         if let Some(dictionary) = self.tidies {
             self.tidy(dictionary, target, &origins, &mut written);
-            write_hidden_verbs(self.sentence, target, &origins, &mut written);
             let is_shouting = self.is_shouting();
             write_names(
                 dictionary,
@@ -101,7 +100,7 @@ impl Fitter<'_> {
         written
     }
 
-    /// Gives capitals to openings and "I", takes them from shouted words, and makes one mark of "???".
+    /// Gives capitals to openings and "I", takes them from shouted words, shortens drawn-out ones, and makes one mark of "???".
     fn tidy(
         &self,
         dictionary: &Dictionary,
@@ -127,13 +126,29 @@ impl Fitter<'_> {
             }
             let labels_item =
                 word.len() == 1 && target.get(index + 1).is_some_and(|next| next == ")");
-            if is_placeholder(word) || labels_item {
+            let is_initials = |origin: usize| self.sentence.tokens[origin].kind == Kind::Initials;
+            if is_first && word == NUMBER && written.starts_with(char::is_alphabetic) {
+                *written = capitalise(written);
+            }
+            if is_placeholder(word) || labels_item || origins[index].is_some_and(is_initials) {
                 continue;
+            }
+            if draws_out(written, word)
+                && !origins[index].is_some_and(|origin| self.sentence.tokens[origin].is_quoted)
+            {
+                written.clone_from(word);
             }
             let is_shouted =
                 Shape::of(written) == Shape::Upper || (word == "a" && self.is_shouting());
             if is_shouted {
                 *written = self.unshouted(word, written, dictionary);
+            }
+            let is_joined_on = !is_first && index > 0 && origins[index - 1].is_none();
+            if is_joined_on
+                && english::is_never_name(word)
+                && self.sentence.habits.casing == Casing::Plain
+            {
+                *written = written.to_lowercase();
             }
             if Shape::of(written) == Shape::Lower && (is_first || english::is_first_person(word)) {
                 *written = capitalise(written);
@@ -176,7 +191,12 @@ impl Fitter<'_> {
             (old > 0 || self.sentence.opens) && names::is_opening(self.text, tokens, old)
         };
         let shape_of = |old: usize| match Shape::of(self.written(old)) {
-            Shape::Title if is_opening(old) && index > hunk.target.start => Shape::Lower,
+            Shape::Title
+                if index > hunk.target.start
+                    && (is_opening(old) || english::is_never_name(&tokens[old].word)) =>
+            {
+                Shape::Lower
+            }
             Shape::Title if old == 0 && self.sentence.opens => Shape::Lower,
             // A letter that stands for a word, as in `they R late`.
             Shape::Title if !is_opening(old) && self.written(old).len() == 1 => Shape::Lower,
@@ -205,13 +225,16 @@ impl Fitter<'_> {
             [first, ..] if shapes.iter().all(|&shape| shape == first) => first,
             _ => Shape::Lower,
         };
-        // The capitals of `Thanks Sandra` are all explained by its start and its name.
-        let has_title_word =
-            || (1..tokens.len()).any(|old| is_telling(&old) && shape_of(old) == Shape::Title);
+        // The capitals of `Thanks Sandra` are all explained by its start and its name, and those of `Avoid Apple.` may be.
+        let is_titled = || {
+            let titled =
+                (1..tokens.len()).filter(|old| is_telling(old) && shape_of(*old) == Shape::Title);
+            titled.count() > usize::from(tokens.last().is_some_and(|last| is_terminal(&last.word)))
+        };
         match self.sentence.habits.casing {
             Casing::Upper => Shape::Upper,
             Casing::Title
-                if inherited == Shape::Lower && !english::is_small(word) && has_title_word() =>
+                if inherited == Shape::Lower && !english::is_small(word) && is_titled() =>
             {
                 Shape::Title
             }

@@ -9,25 +9,29 @@
 mod align;
 mod capitals;
 mod clitics;
+mod compounds;
 mod conventions;
 mod delimiters;
 mod dictionary;
 mod disguises;
 mod editor;
 mod elisions;
+mod endings;
 mod english;
 mod fit;
-mod hidden_verbs;
 mod layout;
 mod literal;
 mod markup;
 mod names;
 mod numbers;
+mod parts;
 mod project;
+mod quotations;
 mod scan;
 mod secrets;
 mod sentence;
 mod split;
+mod stretches;
 mod terms;
 #[cfg(test)]
 mod tests;
@@ -41,13 +45,16 @@ pub use conventions::Conventions;
 pub use dictionary::{Dictionary, MOST_WORDS};
 pub use english::is_conjunction;
 pub(crate) use english::{
-    is_denial, is_function_word, is_negation, is_particle, may_open_question, opens_subject,
+    is_auxiliary, is_denial, is_determiner, is_function_word, is_negation, is_particle,
+    may_open_question, opens_subject,
 };
 pub use fit::prose;
 pub use layout::{Layout, LineRole};
+pub(crate) use parts::Role;
 pub use project::project;
 pub use sentence::{Sentence, corpus_sentences, corpus_words, sentences};
 pub use split::is_terminal;
+pub(crate) use stretches::unstretched;
 pub use tidy::project_tidily;
 pub use typos::meant;
 
@@ -97,6 +104,26 @@ pub trait Lexicon {
     }
     /// It is no part of a name with `next`, and has no place in the target style, as an oath has none in a civil one.
     fn is_unwanted(&self, _word: &str, _next: &str) -> bool {
+        false
+    }
+    /// The word that it draws out, as `sooo` does, unless the target style writes it so.
+    fn unstretched(&self, _word: &str) -> Option<String> {
+        None
+    }
+    /// The target style mends capitals and marks, and leaves quotations.
+    fn tidies(&self) -> bool {
+        false
+    }
+    /// The target style is judged clause by clause, as an opinion is. For others, `fool-proof` does not say what its parts do.
+    fn turns_every_marker(&self) -> bool {
+        false
+    }
+    /// Before a colon it only says who speaks or what follows.
+    fn is_label(&self, _word: &str) -> bool {
+        false
+    }
+    /// A set phrase that was typed with these initials replaces the word at `place`.
+    fn spells_out(&self, _words: &[String], _place: usize) -> bool {
         false
     }
 }

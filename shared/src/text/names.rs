@@ -91,8 +91,17 @@ pub(super) fn protect(text: &str, tokens: &mut [Token], casing: Casing, lexicon:
         }
         index = end.max(index + 1);
     }
-    for (token, is_name) in tokens.iter_mut().zip(is_name) {
-        if is_name || (!token.is_protected() && !is_writable(text, token, lexicon)) {
+    let words: Vec<String> = tokens.iter().map(|token| token.word.clone()).collect();
+    for (place, token) in tokens.iter_mut().enumerate() {
+        let is_beside_name = [place.wrapping_sub(1), place + 1]
+            .into_iter()
+            .any(|other| is_name.get(other) == Some(&true));
+        let is_name = is_name[place];
+        let may_be_initials =
+            is_name && !is_beside_name && Shape::of(token.written(text)) == Shape::Upper;
+        if may_be_initials && lexicon.spells_out(&words, place) {
+            token.kind = Kind::Initials;
+        } else if is_name || (!token.is_protected() && !is_writable(text, token, lexicon)) {
             token.protect(Kind::Name);
         }
     }
@@ -158,7 +167,10 @@ impl Context<'_> {
     fn name_in_run(&self, run: Range<usize>) -> Range<usize> {
         let nothing = run.end..run.end;
         if !is_opening(self.text, self.tokens, run.start) || self.shape(run.start) == Shape::Mixed {
-            return if self.is_term(run.clone()) {
+            let is_stray = run.len() == 1
+                && english::is_never_name(self.word(run.start))
+                && !self.tokens[run.start].written(self.text).starts_with("IT");
+            return if is_stray || self.is_term(run.clone()) {
                 nothing
             } else {
                 run

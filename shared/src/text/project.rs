@@ -82,7 +82,7 @@ fn keep_link(sentence: &Sentence, target: &[String]) -> Vec<String> {
     with_hunks(&sentence.words, target, |hunk| !breaks_link(hunk))
 }
 
-/// `target` without the commas and dashes that deleted words leave stranded, or a stop in mid-sentence.
+/// `target` without the commas and dashes that deleted words leave stranded, a stop in mid-sentence or a comma at its end.
 fn mend_punctuation(sentence: &Sentence, target: &[String]) -> Vec<String> {
     let is_pause = |word: &String| matches!(word.as_str(), "," | ";" | ":" | "-" | "--");
     let mut mended = target.to_vec();
@@ -95,6 +95,11 @@ fn mend_punctuation(sentence: &Sentence, target: &[String]) -> Vec<String> {
     {
         let has_pause = mended.last().is_some_and(is_pause);
         mended.extend(last.filter(|&last| is_pause(last) && !has_pause).cloned());
+    }
+    if let Some(mark) = mended.last_mut().filter(|mark| *mark == ",")
+        && let Some(stop) = last.filter(|last| is_terminal(last))
+    {
+        mark.clone_from(stop);
     }
     let hunks = align(&sentence.words, &mended);
     for hole in hunks

@@ -202,6 +202,7 @@ impl Scanner<'_> {
             kind,
             word,
             gap: std::mem::replace(&mut self.gap, Gap::Plain),
+            is_quoted: false,
         };
         // A token that had to grow to a boundary holds more than its normal form says.
         if boundary != end {

@@ -4,8 +4,12 @@ use std::ops::Range;
 
 use super::clitics::{self, Contractions};
 use super::names::{self, Casing};
+use super::parts::{Role, parts};
 use super::token::{Kind, Token};
-use super::{Lexicon, disguises, elisions, is_punctuation, layout, numbers, scan, secrets, split};
+use super::{
+    Lexicon, compounds, disguises, elisions, layout, numbers, quotations, scan, secrets, split,
+    stretches,
+};
 
 /// A sentence, or one part of a sentence that is longer than the model's window. It has at least one real word.
 #[derive(Clone, Debug)]
@@ -21,6 +25,7 @@ pub struct Sentence {
     pub(crate) opens: bool,
     /// It is the last part of its sentence.
     pub(crate) closes: bool,
+    pub(crate) role: Role,
 }
 
 impl Sentence {
@@ -78,7 +83,7 @@ fn inner_apostrophe(written: &str) -> Option<char> {
 }
 
 /// Calls `visit` with the tokens of each sentence of `text`. Numbers are protected; names are not yet.
-/// With a `lexicon`, its disguised markers are words.
+/// With a `lexicon`, disguised or compounded markers and drawn-out words are read as plain ones.
 pub(super) fn for_each(
     text: &str,
     lexicon: Option<&dyn Lexicon>,
@@ -88,6 +93,9 @@ pub(super) fn for_each(
         let mut tokens = elisions::join(clitics::join(text, scan::scan(text, block.clone())));
         if let Some(lexicon) = lexicon {
             tokens = disguises::reveal(text, tokens, lexicon);
+            tokens = compounds::part(text, tokens, lexicon);
+            stretches::shorten(text, &mut tokens, lexicon);
+            tokens = quotations::mark(text, tokens);
         }
         let apostrophe = if text[block.clone()].contains(['’', '“']) {
             '’'
@@ -117,21 +125,6 @@ fn merge_placeholders(text: &str, tokens: &mut Vec<Token>) {
     });
 }
 
-/// The ranges of a sentence's parts, without those that have no word to rewrite.
-fn parts(tokens: &[Token], max_words: usize) -> impl Iterator<Item = Range<usize>> {
-    let mut start = 0;
-    let next_part = move || {
-        let part = start..start + split::part_length(&tokens[start..], max_words);
-        start = part.end;
-        (!part.is_empty()).then_some(part)
-    };
-    std::iter::from_fn(next_part).filter(|part| {
-        tokens[part.clone()]
-            .iter()
-            .any(|token| token.kind == Kind::Word && !is_punctuation(&token.word))
-    })
-}
-
 fn words_of(tokens: &[Token]) -> Vec<String> {
     tokens.iter().map(|token| token.word.clone()).collect()
 }
@@ -139,17 +132,26 @@ fn words_of(tokens: &[Token]) -> Vec<String> {
 /// The sentences of a user's text, in order. Those longer than `max_words` come in parts.
 pub fn sentences(text: &str, lexicon: &dyn Lexicon, max_words: usize) -> Vec<Sentence> {
     let mut sentences = Vec::new();
+    let careful = lexicon.tidies().then_some(lexicon);
     for_each(text, Some(lexicon), |mut tokens, habits| {
         names::protect(text, &mut tokens, habits.casing, lexicon);
         merge_placeholders(text, &mut tokens);
-        sentences.extend(parts(&tokens, max_words).map(|part| Sentence {
-            span: tokens[part.start].span.start..tokens[part.end - 1].reach,
-            words: words_of(&tokens[part.clone()]),
-            opens: part.start == 0,
-            closes: part.end == tokens.len(),
-            tokens: tokens[part].to_vec(),
-            habits,
-        }));
+        let mut after_label = None;
+        for (role, part) in parts(text, &tokens, careful, max_words) {
+            let start = tokens[part.start].span.start;
+            let opens_anew =
+                after_label == Some(part.start) && !text[start..].starts_with(char::is_lowercase);
+            after_label = (role == Role::Label).then_some(part.end);
+            sentences.push(Sentence {
+                span: start..tokens[part.end - 1].reach,
+                words: words_of(&tokens[part.clone()]),
+                opens: part.start == 0 || opens_anew,
+                closes: part.end == tokens.len(),
+                role,
+                tokens: tokens[part].to_vec(),
+                habits,
+            });
+        }
     });
     sentences
 }
@@ -172,7 +174,8 @@ pub fn corpus_sentences(example: &str, max_words: usize) -> Vec<Vec<String>> {
     let mut sentences = Vec::new();
     for_each(example, None, |mut tokens, _| {
         merge_placeholders(example, &mut tokens);
-        sentences.extend(parts(&tokens, max_words).map(|part| words_of(&tokens[part])));
+        let parts = parts(example, &tokens, None, max_words).into_iter();
+        sentences.extend(parts.map(|(_, part)| words_of(&tokens[part])));
     });
     sentences
 }

@@ -3,7 +3,6 @@
 use super::align::with_hunks;
 use super::english::{is_inverted, is_personal_subject, may_open_question};
 use super::fit::Fitter;
-use super::hidden_verbs::has_ending;
 use super::names::Casing;
 use super::project::project_with;
 use super::sentence::Sentence;
@@ -51,7 +50,10 @@ pub fn project_tidily(
     };
     let takes_no_stop = is_open && (is_heading || smiles || is_signed);
     let is_salutation = sentence.closes && sentence.words.last().is_some_and(|last| last == ",");
-    let target = &without_needless_words(sentence, text, target, is_label);
+    let target = &match is_label {
+        true => without_additions(&sentence.words, target),
+        false => target.to_vec(),
+    };
     let target = &match &target[..] {
         [words @ .., stop] if is_salutation && stop == "." => [words, &[",".to_owned()]].concat(),
         [words @ .., stop] if takes_no_stop && stop == "." => words.to_vec(),
@@ -73,18 +75,11 @@ pub fn project_tidily(
     )
 }
 
-/// `target` without words added to a heading or a cell, or before a name whose ending the model cannot see: "the Sarah's team".
-fn without_needless_words(
-    sentence: &Sentence,
-    text: &str,
-    target: &[String],
-    is_label: bool,
-) -> Vec<String> {
-    with_hunks(&sentence.words, target, |hunk| {
-        let added = &target[hunk.target.clone()];
-        let adds_word = hunk.source.is_empty() && !added.iter().all(|word| is_punctuation(word));
-        let next = sentence.tokens.get(hunk.source.end);
-        !(adds_word && (is_label || next.is_some_and(|next| has_ending(text, next))))
+/// `target` without the words that it only adds.
+fn without_additions(source: &[String], target: &[String]) -> Vec<String> {
+    with_hunks(source, target, |hunk| {
+        let mut added = target[hunk.target.clone()].iter();
+        !hunk.source.is_empty() || added.all(|word| is_punctuation(word))
     })
 }
 

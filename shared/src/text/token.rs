@@ -12,6 +12,10 @@ pub(super) enum Kind {
     Punctuation,
     Number,
     Name,
+    /// Capitals that would be a name, but that a set phrase writes out.
+    Initials,
+    /// The `'s` of a name.
+    Ending,
 }
 
 /// The strongest thing that lies between a token and the one before it.
@@ -33,6 +37,8 @@ pub(super) struct Token {
     /// Its normal form.
     pub word: String,
     pub gap: Gap,
+    /// It lies within quotation marks, or is the closing one.
+    pub is_quoted: bool,
 }
 
 impl Token {

@@ -1,6 +1,7 @@
 //! `restyle phrases`: a copy of a pack that always replaces some phrases.
 
 use std::borrow::Cow;
+use std::collections::HashSet;
 use std::path::PathBuf;
 use std::process::ExitCode;
 
@@ -71,6 +72,8 @@ fn with_phrases(pack: &Reader, parts: Parts, args: &Args) -> Result<Vec<u8>> {
     let mut rows: PhraseRows = phrases.rows().collect();
     rows.retain(|(style, _), _| !args.replace || tables.iter().all(|(to, _)| to != style));
     for (to, table) in &tables {
+        let phrases: HashSet<String> = table.keys().map(|old| old.to_lowercase()).collect();
+        rows.retain(|(style, old), _| style != to || !phrases.contains(&old.to_lowercase()));
         rows.extend(table.iter().map(|(old, new)| ((*to, &old[..]), &new[..])));
     }
     check_phrase_count(rows.len())?;

@@ -28,9 +28,15 @@ fn too_long() -> String {
     format!("a phrase or a replacement has at most {MOST_PHRASE_WORDS} words and marks")
 }
 
-/// `word` with the capitals that `replacement` gives it. Beside a `phrase` that has some too, a first one says nothing.
+/// `word` with the capitals that `replacement` gives it. Where the row is typed as a sentence or a title, a first one says nothing.
 fn spelled(word: String, replacement: &str, phrase: &str) -> String {
-    let skipped = usize::from(phrase.contains(char::is_uppercase));
+    let is_titled = |word: &str| word.starts_with(char::is_uppercase) && !is_initials(word);
+    let is_sentence = replacement
+        .split_once(' ')
+        .is_some_and(|(_, rest)| !rest.contains(char::is_uppercase));
+    let is_cased =
+        phrase.split(' ').any(is_titled) || phrase.contains(char::is_uppercase) && is_sentence;
+    let skipped = usize::from(is_cased);
     let typed = replacement.split(' ');
     typed
         .map(|typed| typed.trim_matches(|c: char| !c.is_alphanumeric()))
@@ -38,6 +44,17 @@ fn spelled(word: String, replacement: &str, phrase: &str) -> String {
             typed.to_lowercase() == word && typed.chars().skip(skipped).any(char::is_uppercase)
         })
         .map_or(word, str::to_owned)
+}
+
+fn is_initials(typed: &str) -> bool {
+    typed.len() > 1 && typed.is_ascii() && !typed.contains(char::is_lowercase)
+}
+
+/// `word` in capitals, if `phrase` has it so.
+fn as_initials(word: String, phrase: &str) -> String {
+    let mut typed = phrase.split(|c: char| !c.is_alphanumeric());
+    let initials = typed.find(|typed| is_initials(typed) && typed.eq_ignore_ascii_case(&word));
+    initials.map_or(word, str::to_owned)
 }
 
 fn row(phrase: &str, replacement: &str) -> Result<(String, String)> {
@@ -60,7 +77,10 @@ fn row(phrase: &str, replacement: &str) -> Result<(String, String)> {
     let anchor = |anchor: &str, is_held: bool| Vec::from_iter(is_held.then(|| anchor.to_owned()));
     let old = [
         anchor(start, phrase.starts_with(start)),
-        old,
+        Vec::from_iter(
+            old.into_iter()
+                .map(|word| as_initials(word, capitals_of_phrase)),
+        ),
         anchor(end, phrase.ends_with(end)),
     ];
     let spell = |word| spelled(word, replacement, capitals_of_phrase);
@@ -83,7 +103,12 @@ pub fn read_phrases(path: &Path) -> Result<BTreeMap<String, String>> {
     let mut rows = BTreeMap::new();
     let mut add = |phrase: &str, replacement: &str| {
         let (old, new) = row(&tidy(phrase), &tidy(replacement))?;
-        let first = rows.entry(old).or_insert_with(|| new.clone());
+        let (kept, first) = rows
+            .entry(old.to_lowercase())
+            .or_insert((old.clone(), new.clone()));
+        if old.contains(char::is_uppercase) {
+            *kept = old;
+        }
         ensure!(
             *first == new,
             "{phrase:?} has the replacement {first:?} already; keep one of the two rows"
@@ -99,7 +124,7 @@ pub fn read_phrases(path: &Path) -> Result<BTreeMap<String, String>> {
     })
     .with_context(named)?;
     ensure!(!rows.is_empty(), "{}: no phrases in it", named());
-    Ok(rows)
+    Ok(rows.into_values().collect())
 }
 
 #[cfg(test)]
@@ -142,6 +167,9 @@ mod tests {
             ("Our app", "The AcmeBox", "the AcmeBox"),
             ("Acme cloud", "Acme Cloud", "Acme Cloud"),
             ("Log In", "Log In", "log in"),
+            ("NYC", "New York", "New York"),
+            ("MS", "Microsoft", "Microsoft"),
+            ("EOD", "End of day", "end of day"),
         ] {
             assert_eq!(row(phrase, replacement).unwrap().1, expected);
         }

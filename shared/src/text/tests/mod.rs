@@ -27,6 +27,22 @@ impl Lexicon for WordList {
     fn is_common(&self, word: &str) -> bool {
         COMMON.split(' ').any(|common| common == word)
     }
+
+    fn unstretched(&self, word: &str) -> Option<String> {
+        super::unstretched(word, |word| self.is_marker(word).into())
+    }
+
+    fn tidies(&self) -> bool {
+        true
+    }
+
+    fn turns_every_marker(&self) -> bool {
+        true
+    }
+
+    fn is_label(&self, word: &str) -> bool {
+        word == "waiter"
+    }
 }
 
 fn words(line: &str) -> Vec<String> {

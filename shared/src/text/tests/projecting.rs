@@ -367,56 +367,17 @@ fn tidying_mends_capitals_and_marks_and_leaves_names_alone() {
             "The next may be good.",
         ),
         ("soup on friday", "soup on <num>", "Soup on Friday"),
-        (
-            "It is Anna's not mine.",
-            "it is <name> not mine .",
-            "It is Anna's not mine.",
-        ),
         ("Hi all,", "hello all .", "Hello all,"),
         ("it is bad :|", "it is bad .", "It is bad. :|"),
         ("it is bad :o", "it is bad .", "It is bad. :o"),
         ("Thx,\nAnna", "thanks , <name> .", "Thanks,\nAnna"),
         ("| soup |", "it is soup too .", "| Soup |"),
+        ("SOUP, SOUP!", "soup ,", "Soup!"),
+        ("so two are slow", "<num> are slow .", "Two are slow."),
         (
-            "So Anna's soup is bad.",
-            "so the <name> soup is bad .",
-            "So Anna's soup is bad.",
-        ),
-        (
-            "So Anna's not slow.",
-            "so <name> are not slow .",
-            "So Anna is not slow.",
-        ),
-        (
-            "So Anna'd like soup.",
-            "so it is <name> like soup .",
-            "So Anna would like soup.",
-        ),
-        (
-            "So Anna's been slow.",
-            "<name> have been slow .",
-            "Anna has been slow.",
-        ),
-        (
-            "So Anna’s gonna pay.",
-            "so <name> going to pay .",
-            "So Anna is going to pay.",
-        ),
-        ("So Anna'll pay.", "so <name> pay .", "So Anna will pay."),
-        (
-            "So Anna's paying.",
-            "so <name> are paying .",
-            "So Anna is paying.",
-        ),
-        (
-            "So Anna's cooking is good.",
-            "so <name> cooking is good .",
-            "So Anna's cooking is good.",
-        ),
-        (
-            "It said \"so Anna's been slow\".",
-            "it said \" so <name> been slow \" .",
-            "It said \"so Anna's been slow\".",
+            "It is slow But good.",
+            "it is slow , but good .",
+            "It is slow, but good.",
         ),
         (
             "The SLOW day is NICE.",
@@ -460,5 +421,33 @@ fn a_disguised_marker_goes_whole_or_stays_as_typed() {
         ("Terr!ble soup, me$$y room.", "great soup , nice room .", "Great soup, nice room."),
         ("It was g00d and slow.", "it was good and nice .", "It was g00d and nice."),
         ("So g00d and slow.", "good and slow .", "G00d and slow."),
+    ]);
+}
+
+#[test]
+fn the_words_of_a_compound_are_rewritten_and_leave_no_hyphen_behind() {
+    for (text, target, expected) in [
+        (
+            "An awful-soup day.",
+            "a great soup day .",
+            "A great-soup day.",
+        ),
+        (
+            "The not-so-good soup.",
+            "the very good soup .",
+            "The very good soup.",
+        ),
+        ("The really-bad soup.", "the bad soup .", "The bad soup."),
+        ("The soup-mess day.", "the soup day .", "The soup day."),
+        ("It is rude/bad.", "it is nice / good .", "It is nice/good."),
+    ] {
+        let written = super::rewritten(text, target, &Conventions::default());
+        assert_eq!(written.as_deref(), Some(expected));
+    }
+    super::assert_seen(&[
+        ("see food/bad", "see <name>"),
+        ("see bad/rude.txt", "see <name>"),
+        ("a slow-food day", "a slow-food day"),
+        ("see Bad-Day", "see <name>"),
     ]);
 }
