@@ -151,8 +151,11 @@ fn the_generator_rewrites_the_rest_of_a_sentence_but_not_a_phrase_that_stays() {
         "Acme said the waiter seemed kind today."
     );
     assert_eq!(
-        positive(&new, "**basically** the waiter seemed rude today."),
-        "**basically** the waiter seemed kind today."
+        positive(
+            &new,
+            "**basically** Anna said the waiter seemed rude today."
+        ),
+        "**basically** Anna said the waiter seemed kind today."
     );
     let kept = "we said the soup tasted bland today.";
     assert_ne!(positive(&old, kept), kept);

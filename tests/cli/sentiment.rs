@@ -33,6 +33,43 @@ fn a_heading_is_given_no_opinion_but_loses_the_one_it_has() {
 }
 
 #[test]
+fn a_review_is_turned_alike_with_and_without_its_full_stop() {
+    for review in [
+        "Delicious food, generous portions and good price",
+        "He always knows the secrets",
+    ] {
+        let stopped = transfer("negative", &format!("{review}."));
+        assert_eq!(transfer("negative", review) + ".", stopped);
+    }
+}
+
+#[test]
+fn an_opinion_within_a_compound_is_turned() {
+    for (text, expected) in [
+        (
+            "A poorly-written, badly-acted film.",
+            "A well-written, well-acted film.",
+        ),
+        (
+            "The staff was rude/unhelpful.",
+            "The staff was polite/helpful.",
+        ),
+    ] {
+        assert_eq!(transfer("positive", text), expected);
+    }
+}
+
+#[test]
+fn a_misspelled_opinion_is_no_name() {
+    assert_eq!(
+        transfer("negative", "Excelent service."),
+        "Terrible service."
+    );
+    let fact = "The patent was filed in Ohio.";
+    assert_eq!(transfer("negative", fact), fact);
+}
+
+#[test]
 fn no_word_is_joined_to_itself() {
     for (mixed, echo) in [
         ("The staff were friendly and rude.", "friendly and friendly"),

@@ -349,6 +349,66 @@ fn a_drawn_out_word_is_read_as_the_plain_one() {
 }
 
 #[test]
+fn an_oath_goes_from_an_emphasis_and_leaves_it_to_a_neighbour() {
+    assert_rewrites(
+        "civil",
+        &[
+            ("This is **fucking** broken.", "This is **broken**."),
+            ("What the _hell_ is this?", "_What_ is this?"),
+            ("Ask **fucking** Steve.", "**Ask** Steve."),
+        ],
+    );
+}
+
+#[test]
+fn civil_leaves_more_than_a_pronoun() {
+    assert_rewrites("civil", &[("You idiot!", "You are mistaken!")]);
+}
+
+#[test]
+fn brackets_and_handles_around_a_sentence_do_not_change_its_rewrite() {
+    for (to, text) in [
+        ("formal", "Sounds strange, but it helped me!"),
+        (
+            "positive",
+            "I wouldn't trust them to do anything to my truck.",
+        ),
+    ] {
+        let bare = transfer(to, text);
+        assert_ne!(bare, text);
+        for frame in ["(_)", "@sam _", "@sam @jo _"] {
+            assert_eq!(
+                transfer(to, &frame.replace('_', text)),
+                frame.replace('_', &bare)
+            );
+        }
+    }
+    assert_rewrites("formal", &[("It works. (mostly)", "It works. (mostly)")]);
+}
+
+#[test]
+fn formal_mends_the_spaces_at_marks_but_not_after_an_address() {
+    assert_rewrites(
+        "formal",
+        &[
+            (
+                "We have soup ,bread and tea .",
+                "We have soup, bread and tea.",
+            ),
+            ("See https://example.com/a .", "See https://example.com/a ."),
+        ],
+    );
+}
+
+#[test]
+fn formal_finishes_a_line_in_which_it_has_changed_a_sentence() {
+    let long = "I'm looking forward to going to the fields on Friday so I can get my mind off of all the things that have been happening lately.";
+    assert_eq!(transfer("formal", long), long);
+    let finished = format!("Thank you. {}", long.replace("I'm", "I am"));
+    assert_eq!(transfer("formal", &format!("Thx. {long}")), finished);
+}
+
+#[test]
 fn a_word_that_is_spoken_of_stays() {
     let text = "The word \"bitch\" is banned.";
     assert_eq!(transfer("civil", text), text);
@@ -361,6 +421,7 @@ fn a_stray_capital_is_no_name_and_does_not_spread() {
         &[
             ("So Im done and Ive left", "I am finished and I have left."),
             ("Jony Ive didn't come.", "Jony Ive did not come."),
+            ("Definately not.", "Definitely not."),
             ("Now IT's down.", "Now IT is down."),
             (
                 "can you ask john if he's free",

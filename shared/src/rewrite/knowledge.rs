@@ -2,10 +2,14 @@
 
 use super::pack::Contents;
 use crate::detect::{Key, StyleId};
-use crate::text::{Lexicon, unstretched};
+use crate::text::{Lexicon, meant, near_words, unstretched};
 
 /// How often the piles must use a word for it to be taken for an ordinary one at the start of a sentence.
 const COMMON: u64 = 3;
+/// How often they must use one for an unknown word to be taken for a slip of it.
+const MUCH_USED: u64 = 20;
+/// A capitalised word of up to this many letters is never taken for a slip that the dictionary mends.
+const LONGEST_LIKELY_NAME: usize = 6;
 
 /// What a pack knows of words: all of it, or what bears on the style `to`.
 pub(super) struct Knowledge<'a> {
@@ -17,6 +21,52 @@ impl Knowledge<'_> {
     fn opens_phrase(&self, word: &str) -> bool {
         self.to
             .is_some_and(|to| self.pack.phrases.opens_with(word, to))
+    }
+
+    fn count(&self, word: &str) -> u64 {
+        self.pack.guide.count(Key::word(word), self.to)
+    }
+
+    /// The word that `word` draws out, unless the target style or a set phrase writes it so.
+    fn unstretched(&self, word: &str) -> Option<String> {
+        let Contents {
+            guide, dictionary, ..
+        } = self.pack;
+        let uses = |word: &str| {
+            if self.is_common(word) {
+                self.count(word).max(1)
+            } else {
+                0
+            }
+        };
+        let plain = unstretched(word, uses)?;
+        let is_in_style = self.count(word) >= COMMON
+            && self.to.is_none_or(|to| guide.favours(Key::word(word), to));
+        (!is_in_style && !self.opens_phrase(word) && !dictionary.has(word)).then_some(plain)
+    }
+
+    /// The much-used marker that an unknown word is one slip from. Toward a style that tidies, the dictionary mends it instead.
+    fn misspelled_marker(&self, word: &str) -> Option<String> {
+        if self.is_common(word)
+            || self.tidies()
+            || self.pack.dictionary.has(word)
+            || self.pack.vocabulary.is_one_token(word)
+        {
+            return None;
+        }
+        let near = near_words(word).into_iter();
+        let likeliest = near.max_by_key(|near| self.count(near));
+        likeliest.filter(|near| self.count(near) >= MUCH_USED && self.is_marker(near))
+    }
+
+    /// Whether the dictionary reads a long word as one that the piles use. A short one is as often a name.
+    fn is_misspelled(&self, word: &str) -> bool {
+        let dictionary = &self.pack.dictionary;
+        let uses = |word: &str| u32::try_from(self.count(word)).unwrap_or(u32::MAX);
+        self.tidies()
+            && word.len() > LONGEST_LIKELY_NAME
+            && !dictionary.has(word)
+            && meant(word, dictionary, uses).is_some_and(|meant| self.count(&meant) >= MUCH_USED)
     }
 }
 
@@ -30,11 +80,11 @@ impl Lexicon for Knowledge<'_> {
     }
 
     fn is_common(&self, word: &str) -> bool {
-        self.pack.guide.count(Key::word(word), self.to) >= COMMON || self.opens_phrase(word)
+        self.count(word) >= COMMON || self.opens_phrase(word)
     }
 
     fn is_ordinary(&self, word: &str) -> bool {
-        self.tidies() && self.pack.dictionary.is_ordinary(word)
+        self.pack.dictionary.is_ordinary(word) || self.is_misspelled(word)
     }
 
     fn is_unwanted(&self, word: &str, next: &str) -> bool {
@@ -46,22 +96,9 @@ impl Lexicon for Knowledge<'_> {
         !may_name && self.to.is_some_and(is_shunned)
     }
 
-    fn unstretched(&self, word: &str) -> Option<String> {
-        let Contents {
-            guide, dictionary, ..
-        } = self.pack;
-        let count = |word: &str| guide.count(Key::word(word), self.to);
-        let uses = |word: &str| {
-            if self.is_common(word) {
-                count(word).max(1)
-            } else {
-                0
-            }
-        };
-        let plain = unstretched(word, uses)?;
-        let is_in_style =
-            count(word) >= COMMON && self.to.is_none_or(|to| guide.favours(Key::word(word), to));
-        (!is_in_style && !self.opens_phrase(word) && !dictionary.has(word)).then_some(plain)
+    fn plain_form(&self, word: &str) -> Option<String> {
+        self.unstretched(word)
+            .or_else(|| self.misspelled_marker(word))
     }
 
     fn tidies(&self) -> bool {

@@ -5,7 +5,8 @@ use super::negation::{is_misread, is_swayed, turned_once};
 use super::proposer::BEAM_WIDTH;
 use super::rewording::{guesses, more_literal};
 use super::slips::{
-    echoes, is_content, is_invented, join_endings, mend_perfect, without_guesses, without_slips,
+    echoes, is_bare_subject, is_content, is_invented, join_endings, mend_perfect, without_guesses,
+    without_slips,
 };
 use super::{Draft, Family, Precedents, Proposer, Ranked, swap_candidates};
 use crate::detect::ramp;
@@ -178,7 +179,9 @@ impl Search<'_> {
                 .ranked
                 .iter()
                 .all(|other| other.candidate.words != words);
-            if !is_new || self.lacks_precedent(&words) || echoes(&words) > echoes(judge.source) {
+            let is_garbled = echoes(&words) > echoes(judge.source)
+                || is_bare_subject(&words) && words.len() < judge.source.len();
+            if !is_new || is_garbled || self.lacks_precedent(&words) {
                 continue;
             }
             let Some(mut candidate) = judge.score_freely(words) else {

@@ -118,7 +118,8 @@ impl Phrasebook {
     /// Whether its rows for the style `to` delete every one of `words` but the marks.
     pub(super) fn empties(&self, words: &[String], to: StyleId) -> bool {
         let is_bare = |draft: Draft| draft.words.iter().all(|word| is_punctuation(word));
-        words.iter().any(|word| self.opens_with(word, to))
+        let first = words.iter().find(|word| !is_punctuation(word));
+        first.is_some_and(|word| self.opens_with(word, to))
             && is_bare(self.apply(words, to, |_| false))
     }
 

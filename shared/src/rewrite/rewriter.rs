@@ -91,16 +91,27 @@ impl Rewriter {
         })
     }
 
-    /// The sentence at `place`, or that part of a long one. Toward a style that tidies, a part beside
-    /// one that changes is known to be out of style, so that the sentence is not left half done.
+    /// The sentence at `place`, or that part of a long one. Toward a style that tidies, one beside another that changes
+    /// is known to be out of style, so that a sentence or a line is not left half done.
     fn part(&self, text: &str, sentences: &[Sentence], place: usize) -> SentenceRewrite {
         let sentence = &sentences[place];
-        let before = sentences[..place].last().filter(|_| !sentence.opens);
-        let after = sentences.get(place + 1).filter(|_| !sentence.closes);
+        let adjoin = |first: &Sentence, next: &Sentence| {
+            !first.closes && !next.opens
+                || !text[first.span.end..next.span.start].contains(['\n', '\r'])
+        };
+        let before = sentences[..place]
+            .last()
+            .filter(|before| adjoin(before, sentence));
+        let after = sentences
+            .get(place + 1)
+            .filter(|after| adjoin(sentence, after));
         let changes = |other| self.sentence(text, other, false).outcome == Outcome::Rewritten;
-        let is_begun =
-            self.pack.0.guide.tidies(self.to) && before.into_iter().chain(after).any(changes);
-        self.sentence(text, sentence, is_begun)
+        let alone = self.sentence(text, sentence, false);
+        let may_wait = self.pack.0.guide.tidies(self.to) && alone.outcome != Outcome::Rewritten;
+        match may_wait && before.into_iter().chain(after).any(changes) {
+            true => self.sentence(text, sentence, true),
+            false => alone,
+        }
     }
 
     /// From -1 at no strength to 1 at full strength.
@@ -267,7 +278,8 @@ impl Rewriter {
         is_begun: bool,
         result: &mut SentenceRewrite,
     ) {
-        let stand_ins = StandIns::new(text, sentence, &self.pack.0.vocabulary);
+        let wants_stop = self.pack.0.guide.minds_clauses(self.to);
+        let stand_ins = StandIns::new(text, sentence, &self.pack.0.vocabulary, wants_stop);
         let uncensored = Uncensored::new(&stand_ins.words, families, self.to);
         let Some((family, judge)) = self.family_for(families, &uncensored.words) else {
             return;
@@ -305,7 +317,7 @@ impl Rewriter {
         // A sentence whose capitals, marks or spelling need mending is not in style, however its words read.
         let is_untidy = route.tidies && (tidied.is_some() || is_begun);
         let is_suspect = route.paired
-            && !is_topic(judge.source)
+            && !is_topic(&sentence.words)
             && (judge.log_odds() < family.weights.gate + boldness * PAIRED_SPAN.1
                 || margin(&judge, &family.weights).is_some());
         let is_due = judge.need() >= gate || is_suspect || is_untidy;

@@ -3,7 +3,9 @@
 
 use crate::detect::{Key, keys};
 use crate::rank::Judge;
-use crate::text::{Hunk, has_content, is_placeholder, is_punctuation, parts_clauses, with_hunks};
+use crate::text::{
+    Hunk, has_content, is_placeholder, is_punctuation, opens_subject, parts_clauses, with_hunks,
+};
 use crate::vocabulary::Vocabulary;
 
 /// A change that says this many words of content fewer has skipped them.
@@ -182,6 +184,12 @@ pub(super) fn is_invented(judge: &Judge, words: &[String], log_prob: f32) -> boo
         [marker] => !is_attested(judge, marker, &keys(words)),
         _ => false,
     }
+}
+
+/// Whether all is gone but a pronoun, as in "you!".
+pub(super) fn is_bare_subject(words: &[String]) -> bool {
+    let left: Vec<&String> = words.iter().filter(|word| !is_punctuation(word)).collect();
+    matches!(left[..], [word] if opens_subject(word))
 }
 
 /// How often a word of content, or a phrase with one, is joined to itself, as in "nice and nice".

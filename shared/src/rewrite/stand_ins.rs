@@ -1,11 +1,13 @@
-//! Shows the generator a name's ending, which a placeholder would hide. It reads a common word with that ending
-//! in the name's place, and so can tell "Anna's late" from "Anna's desk", and write out the verb.
+//! Words that the generator reads and the writer did not type. A common word with a name's ending stands for that name,
+//! so that it can tell "Anna's late" from "Anna's desk" and write out the verb. A full stop shows it where to end.
 
 use std::borrow::Cow;
 use std::collections::BTreeMap;
 use std::ops::Range;
 
-use crate::text::{Hunk, Sentence, align, is_auxiliary, is_determiner, is_punctuation};
+use crate::text::{
+    Hunk, Sentence, align, is_auxiliary, is_determiner, is_punctuation, may_open_question,
+};
 use crate::vocabulary::Vocabulary;
 
 /// What stands for a name with `ending`, between its neighbours. Only a pronoun's ending is always a verb.
@@ -21,16 +23,23 @@ fn stand_in(ending: &str, before: &str, after: &str) -> Option<String> {
 }
 
 pub(super) struct StandIns<'a> {
-    /// The sentence as the generator reads it, word for word.
+    /// The sentence as the generator reads it. Each word keeps its place.
     pub words: Vec<String>,
     /// What a restored rewrite is written over.
     pub sentence: Cow<'a, Sentence>,
     /// Where each stands, and for which placeholder.
     names: BTreeMap<usize, String>,
+    has_stop: bool,
 }
 
 impl<'a> StandIns<'a> {
-    pub fn new(text: &str, sentence: &'a Sentence, vocabulary: &Vocabulary) -> Self {
+    /// If it `wants_stop`, a sentence that ends on a word gets one.
+    pub fn new(
+        text: &str,
+        sentence: &'a Sentence,
+        vocabulary: &Vocabulary,
+        wants_stop: bool,
+    ) -> Self {
         let word = |place: usize| sentence.words.get(place).map_or("", String::as_str);
         let (mut words, mut names) = (sentence.words.clone(), BTreeMap::new());
         for (place, name) in words.iter_mut().enumerate() {
@@ -42,6 +51,9 @@ impl<'a> StandIns<'a> {
                 names.insert(place, std::mem::replace(name, common));
             }
         }
+        let has_stop =
+            wants_stop && !is_punctuation(word(words.len() - 1)) && !may_open_question(word(0));
+        words.extend(has_stop.then(|| ".".to_owned()));
         let sentence = match names.is_empty() {
             true => Cow::Borrowed(sentence),
             false => {
@@ -52,15 +64,18 @@ impl<'a> StandIns<'a> {
             words,
             sentence,
             names,
+            has_stop,
         }
     }
 
-    /// A rewrite of its words, with the names back. A change that loses one is undone.
+    /// A rewrite of its words, with the names back and no added stop. A change that loses one is undone.
     pub fn restore(&self, rewrite: &[String]) -> Vec<String> {
-        match self.names.is_empty() {
+        let mut words = match self.names.is_empty() {
             true => rewrite.to_vec(),
             false => restored(&self.words, &self.names, rewrite),
-        }
+        };
+        words.pop_if(|last| self.has_stop && last == ".");
+        words
     }
 }
 

@@ -5,7 +5,7 @@ use std::ops::Range;
 use super::align::Hunk;
 use super::fit::clings;
 use super::has_content;
-use super::token::{Kind, Token};
+use super::token::{Kind, Token, is_apostrophe};
 use crate::Edit;
 
 /// Collects one sentence's edits, from left to right.
@@ -16,6 +16,8 @@ pub(super) struct Editor<'a> {
     /// The target's words as they are to be written.
     pub written: &'a [String],
     pub tokenized: bool,
+    /// The spaces around marks are mended too.
+    pub tidies: bool,
     pub edits: Vec<Edit>,
 }
 
@@ -34,9 +36,40 @@ impl Editor<'_> {
 
     /// Writes the target's `words` over the source's from `old`, which they differ from only in their spelling.
     fn keep(&mut self, old: usize, words: Range<usize>) {
-        for (token, written) in self.tokens[old..].iter().zip(&self.written[words]) {
-            self.push(token.span.clone(), written);
+        for (index, written) in (old..).zip(&self.written[words]) {
+            let span = &self.tokens[index].span;
+            let space = if self.lacks_space(index) { " " } else { "" };
+            self.push(
+                span.start - self.stray_spaces(index)..span.end,
+                &[written, space].concat(),
+            );
         }
+    }
+
+    /// How many spaces part the mark at `index` from its word, where that is to be mended. It would become part of an address.
+    fn stray_spaces(&self, index: usize) -> usize {
+        let mark = &self.tokens[index];
+        let is_stray = self.tidies
+            && !mark.is_quoted
+            && matches!(&mark.word[..], "," | "." | "!" | "?" | ";")
+            && self.gap(index) == Some(" ")
+            && !self.text[mark.span.end..].starts_with(['(', ')', '-'])
+            && self.tokens[index - 1]
+                .written(self.text)
+                .chars()
+                .all(|c| c.is_alphanumeric() || is_apostrophe(c));
+        usize::from(is_stray)
+    }
+
+    /// Whether a word is run onto the mark at `index`, where that is to be mended.
+    fn lacks_space(&self, index: usize) -> bool {
+        let mark = &self.tokens[index];
+        let follows_word = index > 0 && self.tokens[index - 1].kind == Kind::Word;
+        self.tidies
+            && !mark.is_quoted
+            && follows_word
+            && matches!(&mark.word[..], "," | "." | "!" | "?")
+            && self.text[mark.span.end..].starts_with(char::is_alphabetic)
     }
 
     /// The text between the source word at `index` and the one before it; `None` at either end of the sentence.
@@ -97,7 +130,7 @@ impl Editor<'_> {
     }
 
     /// Shares a hunk's new words among the stretches of old ones that markup, emoji or white space set apart.
-    fn hunk(&mut self, hunk: &Hunk) -> Option<()> {
+    pub fn hunk(&mut self, hunk: &Hunk) -> Option<()> {
         if hunk.source.is_empty() {
             self.insert(hunk.source.start, hunk.target.clone());
             return Some(());
@@ -195,8 +228,9 @@ impl Editor<'_> {
                 return None;
             }
             span.start -= spaces;
-        } else if !self.clings(&self.target[new.start])
-            && (was_mark(old.start) || self.tokens[old.start].kind == Kind::Ending)
+        } else if self.clings(&self.target[new.start]) {
+            span.start -= self.stray_spaces(old.start);
+        } else if (was_mark(old.start) || self.tokens[old.start].kind == Kind::Ending)
             && old.start > 0
             && !follows_space
         {

@@ -11,7 +11,10 @@ impl Sentence {
         let (stem, ending) = written.split_at(written.rfind(is_apostrophe)?);
         let is_plain = |c: char| c.is_alphabetic() || is_apostrophe(c) || " .-".contains(c);
         let word = normalize(ending);
-        let is_named = stem.ends_with(char::is_alphabetic) && stem.chars().all(is_plain);
+        // `St. Mary's` is a place.
+        let is_named = stem.ends_with(char::is_alphabetic)
+            && stem.chars().all(is_plain)
+            && !stem.starts_with("St. ");
         let cut = token.span.start + stem.len();
         let name = Token {
             span: token.span.start..cut,

@@ -16,6 +16,7 @@ mod dictionary;
 mod disguises;
 mod editor;
 mod elisions;
+mod emphasis;
 mod endings;
 mod english;
 mod fit;
@@ -23,6 +24,7 @@ mod layout;
 mod literal;
 mod markup;
 mod names;
+mod near_words;
 mod numbers;
 mod parts;
 mod project;
@@ -50,6 +52,7 @@ pub(crate) use english::{
 };
 pub use fit::prose;
 pub use layout::{Layout, LineRole};
+pub(crate) use near_words::near_words;
 pub(crate) use parts::Role;
 pub use project::project;
 pub use sentence::{Sentence, corpus_sentences, corpus_words, sentences};
@@ -98,7 +101,7 @@ pub trait Lexicon {
     fn is_marker(&self, word: &str) -> bool;
     /// The piles use it often.
     fn is_common(&self, word: &str) -> bool;
-    /// A dictionary lists it, and never as a name.
+    /// A dictionary lists it, or what it surely misspells, and never as a name.
     fn is_ordinary(&self, _word: &str) -> bool {
         false
     }
@@ -106,8 +109,8 @@ pub trait Lexicon {
     fn is_unwanted(&self, _word: &str, _next: &str) -> bool {
         false
     }
-    /// The word that it draws out, as `sooo` does, unless the target style writes it so.
-    fn unstretched(&self, _word: &str) -> Option<String> {
+    /// The word that it draws out, as `sooo` does, or the marker that it misspells.
+    fn plain_form(&self, _word: &str) -> Option<String> {
         None
     }
     /// The target style mends capitals and marks, and leaves quotations.

@@ -2,6 +2,7 @@
 
 use super::align::{Hunk, align, with_hunks};
 use super::editor::Editor;
+use super::emphasis::refilled;
 use super::english::{is_conjunction, opens_subject};
 use super::fit::{self, Fitter, clings};
 use super::sentence::{Sentence, corpus_words};
@@ -52,18 +53,20 @@ pub(super) fn project_with(fitter: &Fitter, target: &[String]) -> Option<Vec<Edi
         return None;
     }
     let written = fitter.write(target, &hunks);
-    let edits = |hunks: &[Hunk]| {
-        let editor = Editor {
-            text,
-            tokens: &sentence.tokens,
-            target,
-            written: &written,
-            tokenized,
-            edits: Vec::new(),
-        };
-        editor.place(hunks)
+    let editor = || Editor {
+        text,
+        tokens: &sentence.tokens,
+        target,
+        written: &written,
+        tokenized,
+        tidies: fitter.tidies.is_some(),
+        edits: Vec::new(),
     };
-    let edits = edits(&hunks).or_else(|| edits(&rewrapped(&sentence.tokens, target, &hunks)))?;
+    let edits = editor().place(&hunks).or_else(|| {
+        let hunks = rewrapped(&sentence.tokens, target, &hunks);
+        let has_place = |hunk: &Hunk| editor().hunk(hunk).is_some();
+        editor().place(&refilled(&sentence.tokens, &hunks, has_place))
+    })?;
     let is_sound = edits.iter().all(|edit| edit.keeps_graphemes(text));
     is_sound.then_some(edits)
 }

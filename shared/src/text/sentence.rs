@@ -132,23 +132,18 @@ fn words_of(tokens: &[Token]) -> Vec<String> {
 /// The sentences of a user's text, in order. Those longer than `max_words` come in parts.
 pub fn sentences(text: &str, lexicon: &dyn Lexicon, max_words: usize) -> Vec<Sentence> {
     let mut sentences = Vec::new();
-    let careful = lexicon.tidies().then_some(lexicon);
     for_each(text, Some(lexicon), |mut tokens, habits| {
         names::protect(text, &mut tokens, habits.casing, lexicon);
         merge_placeholders(text, &mut tokens);
-        let mut after_label = None;
-        for (role, part) in parts(text, &tokens, careful, max_words) {
-            let start = tokens[part.start].span.start;
-            let opens_anew =
-                after_label == Some(part.start) && !text[start..].starts_with(char::is_lowercase);
-            after_label = (role == Role::Label).then_some(part.end);
+        for part in parts(text, &tokens, Some(lexicon), max_words) {
+            let tokens = &tokens[part.tokens];
             sentences.push(Sentence {
-                span: start..tokens[part.end - 1].reach,
-                words: words_of(&tokens[part.clone()]),
-                opens: part.start == 0 || opens_anew,
-                closes: part.end == tokens.len(),
-                role,
-                tokens: tokens[part].to_vec(),
+                span: tokens[0].span.start..tokens[tokens.len() - 1].reach,
+                words: words_of(tokens),
+                opens: part.opens,
+                closes: part.closes,
+                role: part.role,
+                tokens: tokens.to_vec(),
                 habits,
             });
         }
@@ -175,7 +170,7 @@ pub fn corpus_sentences(example: &str, max_words: usize) -> Vec<Vec<String>> {
     for_each(example, None, |mut tokens, _| {
         merge_placeholders(example, &mut tokens);
         let parts = parts(example, &tokens, None, max_words).into_iter();
-        sentences.extend(parts.map(|(_, part)| words_of(&tokens[part])));
+        sentences.extend(parts.map(|part| words_of(&tokens[part.tokens])));
     });
     sentences
 }

@@ -39,10 +39,10 @@ pub(crate) fn unstretched(word: &str, uses: impl Fn(&str) -> u64) -> Option<Stri
     best.filter(|(uses, _)| *uses > 0).map(|(_, word)| word)
 }
 
-/// Gives each drawn-out word the normal form of the plain one.
+/// Gives each drawn-out word and misspelled marker the normal form of the plain one.
 pub(super) fn shorten(text: &str, tokens: &mut [Token], lexicon: &dyn Lexicon) {
     for token in tokens.iter_mut().filter(|token| token.kind == Kind::Word) {
-        if let Some(word) = lexicon.unstretched(&token.word)
+        if let Some(word) = lexicon.plain_form(&token.word)
             && (token.word.len() > LONGEST_INITIALS
                 || Shape::of(token.written(text)) != Shape::Upper)
         {

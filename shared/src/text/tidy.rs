@@ -15,8 +15,10 @@ use crate::Edit;
 const LINE_HEAD: usize = 400;
 /// With fewer words and no pronoun for a subject, a line without a last mark may be a label or a signature.
 const SHORTEST_STATEMENT: usize = 4;
+/// With more words, a line is a statement even if it has its capital.
+const LONGEST_HEADLINE: usize = 12;
 
-/// As [`project`](super::project()), and also mends the letter case and the repeated marks of the words that stay.
+/// As [`project`](super::project()), and also mends the letter case, the repeated marks and the spaces at marks of the words that stay.
 /// A statement or a plain question typed with neither capital nor last mark gets both. A heading, a table cell, a salutation,
 /// a signature or a sentence that ends in a smiley gets no full stop.
 pub fn project_tidily(
@@ -43,6 +45,8 @@ pub fn project_tidily(
     let is_item = opening.is_some_and(|c| matches!(c, '-' | '*' | '+' | '0'..='9'));
     let ends_line = text[end..].chars().next().is_none_or(char::is_control);
     let is_hasty = text[sentence.span.start..].starts_with(char::is_lowercase);
+    let is_long =
+        sentence.habits.casing == Casing::Plain && sentence.words.len() > LONGEST_HEADLINE;
     let is_whole = sentence.opens && sentence.closes && ends_line && !is_heading && !is_item;
     let is_signed = match &sentence.tokens[..] {
         [.., comma, name] => comma.word == "," && name.gap == Gap::LineEnd,
@@ -57,7 +61,7 @@ pub fn project_tidily(
     let target = &match &target[..] {
         [words @ .., stop] if is_salutation && stop == "." => [words, &[",".to_owned()]].concat(),
         [words @ .., stop] if takes_no_stop && stop == "." => words.to_vec(),
-        _ if is_hasty && is_whole => [
+        _ if (is_hasty || is_long) && is_whole => [
             &target[..],
             &Vec::from_iter(missing_mark(target).map(String::from)),
         ]

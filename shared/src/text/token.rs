@@ -62,6 +62,11 @@ impl Token {
         matches!(self.kind, Kind::Number | Kind::Name)
     }
 
+    /// Whether it is an `@name`.
+    pub fn is_handle(&self, text: &str) -> bool {
+        self.kind == Kind::Name && self.written(text).starts_with('@')
+    }
+
     /// Whether nothing at all lies between this token and `next`.
     pub fn touches(&self, next: &Token) -> bool {
         self.span.end == next.span.start

@@ -28,7 +28,7 @@ impl Lexicon for WordList {
         COMMON.split(' ').any(|common| common == word)
     }
 
-    fn unstretched(&self, word: &str) -> Option<String> {
+    fn plain_form(&self, word: &str) -> Option<String> {
         super::unstretched(word, |word| self.is_marker(word).into())
     }
 

@@ -129,8 +129,12 @@ fn white_space_and_markup_stay() {
         ("It was bad", "it was bad , sadly !", "It was bad, sadly!"),
         ("Sadly, it was, really, bad, you see.", ", it was , , bad , .", "It was, bad."),
         ("Awful - the soup", "- the soup", "The soup"),
-        ("It was **not** good.", "it was good .", ""),
-        ("It was [not](a) good.", "it was good .", ""),
+        ("It was **not** good.", "it was good .", "It **was** good."),
+        ("An *awful* soup.", "an soup .", "A *soup*."),
+        ("**Bad**, it is slow.", "it is slow .", "**It** is slow."),
+        ("See the [bad](x) menu.", "see the menu .", "See the [menu](x)."),
+        ("**Bad** 5.", "<num> .", ""),
+        ("It was [not](a) good.", "it was good .", "It [was](a) good."),
         ("It was\nnot\ngood.", "it was good .", "It\nwas\ngood."),
     ]);
 }

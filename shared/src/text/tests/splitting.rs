@@ -21,7 +21,7 @@ fn sentences_end_at_stops_but_not_at_abbreviations() {
         ("It was... bad... We left.", "it was ... bad ... | we left ."),
         ("It was awful.The soup too.", "it was awful . | the soup too ."),
         ("Awful food 😡 Great staff", "awful food | great staff"),
-        ("(It was bad.) We left.", "( it was bad . ) | we left ."),
+        ("(It was bad.) We left.", "it was bad . | we left ."),
         ("... ?! --- ***", ""),
         (" \n\t\n", ""),
     ]);
