@@ -361,12 +361,33 @@ fn an_oath_goes_from_an_emphasis_and_leaves_it_to_a_neighbour() {
 }
 
 #[test]
+fn an_entity_or_a_backtick_in_a_word_is_its_apostrophe() {
+    assert_rewrites(
+        "formal",
+        &[
+            (
+                "<p>We don&#39;t know &amp; can&rsquo;t ask.</p>",
+                "<p>We do not know &amp; cannot ask.</p>",
+            ),
+            (
+                "I don`t know and won`t ask.",
+                "I do not know and will not ask.",
+            ),
+            (
+                "Ask O&rsquo;Neill about `don`ts.",
+                "Ask O&rsquo;Neill about `don`ts.",
+            ),
+        ],
+    );
+}
+
+#[test]
 fn civil_leaves_more_than_a_pronoun() {
     assert_rewrites("civil", &[("You idiot!", "You are mistaken!")]);
 }
 
 #[test]
-fn brackets_and_handles_around_a_sentence_do_not_change_its_rewrite() {
+fn what_stands_around_a_sentence_does_not_change_its_rewrite() {
     for (to, text) in [
         ("formal", "Sounds strange, but it helped me!"),
         (
@@ -376,7 +397,14 @@ fn brackets_and_handles_around_a_sentence_do_not_change_its_rewrite() {
     ] {
         let bare = transfer(to, text);
         assert_ne!(bare, text);
-        for frame in ["(_)", "@sam _", "@sam @jo _"] {
+        for frame in [
+            "(_)",
+            "@sam _",
+            "@sam @jo _",
+            "[10:42] _",
+            "Priya: _",
+            "// _",
+        ] {
             assert_eq!(
                 transfer(to, &frame.replace('_', text)),
                 frame.replace('_', &bare)

@@ -76,6 +76,11 @@ pub(super) fn is_detached(word: &str) -> bool {
 /// The end of an ending such as `'s` that starts at `at`.
 pub(super) fn detached_end(text: &str, at: usize) -> Option<usize> {
     let rest = text[at..].strip_prefix(is_apostrophe)?;
+    Some(text.len() - rest.len() + ending_length(rest)?)
+}
+
+/// The length of the letters of an ending, if `rest` starts with one.
+pub(super) fn ending_length(rest: &str) -> Option<usize> {
     let (letters, after) = rest.split_at(
         rest.bytes()
             .take(3)
@@ -84,7 +89,7 @@ pub(super) fn detached_end(text: &str, at: usize) -> Option<usize> {
     );
     let is_whole =
         !after.starts_with(|c: char| c.is_alphanumeric() || is_apostrophe(c) || c == '-');
-    (is_whole && is_ending(&letters.to_ascii_lowercase())).then_some(text.len() - after.len())
+    (is_whole && is_ending(&letters.to_ascii_lowercase())).then_some(letters.len())
 }
 
 /// Joins what a tokenizer took apart: contractions, `gon na`, and `! ! !`.

@@ -2,8 +2,8 @@
 
 use unicode_normalization::char::is_combining_mark;
 
-use super::token::{Kind, is_apostrophe};
-use super::{english, markup};
+use super::token::{APOSTROPHES, Kind, is_apostrophe, with_apostrophes};
+use super::{clitics, english, markup};
 
 /// Anything longer, in bytes, is not a word.
 const LONGEST_WORD: usize = 48;
@@ -16,7 +16,7 @@ const LONGEST_EMPHASIS: usize = 200;
 pub(super) fn read(text: &str, at: usize) -> (usize, Kind) {
     let end = compound_end(text, at);
     let written = &text[at..end];
-    if written.len() <= LONGEST_WORD && is_word(written) {
+    if written.len() <= LONGEST_WORD && is_word(&with_apostrophes(written)) {
         return match &text.as_bytes()[end..] {
             [b'/', ..] if written == "w" => (end + 1, Kind::Word),
             [b'/', b' ' | b'\n' | b'\r' | b'.' | b',', ..] | [b'/'] => (end + 1, Kind::Name),
@@ -106,14 +106,15 @@ fn joint_length(text: &str, start: usize, at: usize) -> Option<usize> {
     let (before, rest) = (&text[start..at], &text[at..]);
     let first = rest.chars().next()?;
     if let Some(length) = markup::entity_length(rest) {
-        let is_inner = matches!(
-            &rest[1..length - 1],
-            "#39" | "#x27" | "#8217" | "apos" | "rsquo" | "shy"
-        );
+        let entity = &rest[..length];
+        let is_inner = entity == "&shy;" || APOSTROPHES.contains(&entity);
         return is_inner.then_some(length);
     }
     if is_apostrophe(first) || matches!(first, '‐' | '‑' | '\u{ad}') {
         return Some(first.len_utf8());
+    }
+    if first == '`' {
+        return clitics::ending_length(&rest[1..]).map(|_| 1);
     }
     if first == ',' || first == '–' {
         let length = first.len_utf8();

@@ -20,6 +20,7 @@ mod emphasis;
 mod endings;
 mod english;
 mod fit;
+mod frames;
 mod layout;
 mod literal;
 mod markup;

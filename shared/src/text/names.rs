@@ -68,7 +68,7 @@ pub(super) fn is_opening(text: &str, tokens: &[Token], index: usize) -> bool {
                 || index == 1
         }
         [.., last] if last.word == ":" => true,
-        [.., last] if last.is_handle(text) => tokens[0].is_handle(text),
+        [.., last] if last.is_tag(text) => tokens[0].is_tag(text),
         [only] => only.kind == Kind::Punctuation,
         _ => false,
     }

@@ -2,8 +2,9 @@
 
 use std::ops::Range;
 
+use super::frames::unframed;
 use super::token::{Kind, Token};
-use super::{Lexicon, is_punctuation, is_terminal, opens_subject, split};
+use super::{Lexicon, is_punctuation, is_terminal, split};
 
 /// What a part of a sentence is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -40,34 +41,6 @@ fn opens_with_label(text: &str, tokens: &[Token], lexicon: &dyn Lexicon) -> bool
         && lexicon.is_label(&word.word)
 }
 
-/// The tokens without what frames them: the handles of those addressed, and brackets or quotation marks around all the rest.
-/// The generator has met few sentences with such, and does worse on them.
-fn unframed(text: &str, tokens: &[Token], lexicon: &dyn Lexicon) -> Range<usize> {
-    let handles = tokens
-        .iter()
-        .take_while(|token| token.is_handle(text))
-        .count();
-    let is_addressed = tokens.get(handles).is_some_and(|next| {
-        next.kind == Kind::Word
-            && (opens_subject(&next.word) || next.written(text).starts_with(char::is_uppercase))
-    });
-    let mut bare = if is_addressed { handles } else { 0 }..tokens.len();
-    let quotes = (!lexicon.tidies()).then_some(["\""; 2]);
-    for [opener, closer] in [["(", ")"]].into_iter().chain(quotes) {
-        let [first, inner @ .., last] = &tokens[bare.clone()] else {
-            break;
-        };
-        if inner
-            .iter()
-            .all(|token| token.word != opener && token.word != closer)
-        {
-            bare.start += usize::from(first.word == opener);
-            bare.end -= usize::from(last.word == closer);
-        }
-    }
-    bare
-}
-
 /// The parts that have a word to rewrite, of at most `max_words` each. Without a lexicon, only length parts them.
 /// Labels and quotations are set apart toward a style that tidies.
 pub(super) fn parts(
@@ -77,7 +50,9 @@ pub(super) fn parts(
     max_words: usize,
 ) -> Vec<Part> {
     let careful = lexicon.filter(|lexicon| lexicon.tidies());
-    let bare = lexicon.map_or(0..tokens.len(), |lexicon| unframed(text, tokens, lexicon));
+    let bare = lexicon.map_or(0..tokens.len(), |lexicon| {
+        unframed(text, tokens, lexicon.tidies())
+    });
     let is_aside = tokens[bare.end..]
         .last()
         .is_some_and(|last| last.word == ")")
@@ -97,13 +72,12 @@ pub(super) fn parts(
             }
             _ => (Role::Prose, length),
         };
-        // After a label or a handle, and in an aside, the writer shows whether a sentence begins.
+        // After a label or a lead, and in an aside, the writer shows whether a sentence begins.
         let follows_label = parts
             .last()
             .is_some_and(|last| last.role == Role::Label && last.tokens.end == start);
-        let follows_handle =
-            start == bare.start && tokens[..start].last().is_some_and(Token::is_protected);
-        let opens = match follows_label || follows_handle || is_aside && start == bare.start {
+        let follows_lead = start == bare.start && tokens[..start].iter().any(Token::is_protected);
+        let opens = match follows_label || follows_lead || is_aside && start == bare.start {
             true => !first.written(text).starts_with(char::is_lowercase),
             false => start == bare.start,
         };

@@ -7,6 +7,7 @@ use super::english::{is_conjunction, opens_subject};
 use super::fit::{self, Fitter, clings};
 use super::sentence::{Sentence, corpus_words};
 use super::split::is_terminal;
+use super::token::AMPERSAND;
 use super::wraps::rewrapped;
 use super::{Conventions, clitics, elisions, is_fixed, is_placeholder, is_punctuation};
 use crate::Edit;
@@ -34,7 +35,11 @@ pub fn project(
 
 pub(super) fn project_with(fitter: &Fitter, target: &[String]) -> Option<Vec<Edit>> {
     let Fitter { text, sentence, .. } = *fitter;
-    let target = mend_punctuation(sentence, &keep_link(sentence, target));
+    let target = with_hunks(&sentence.words, target, |hunk| {
+        let mut changed = sentence.tokens[hunk.source.clone()].iter();
+        !changed.any(|token| token.written(text) == AMPERSAND)
+    });
+    let target = mend_punctuation(sentence, &keep_link(sentence, &target));
     let target = &without_doubled_stops(text, sentence, &target);
     let tokenized = fitter.is_tokenized();
     let hunks = align(&sentence.words, target);

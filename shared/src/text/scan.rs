@@ -6,7 +6,7 @@ use unicode_segmentation::UnicodeSegmentation;
 
 use super::delimiters::Delimiters;
 use super::markup::{self, Markup};
-use super::token::{Gap, Kind, Token, is_apostrophe, normalize};
+use super::token::{AMPERSAND, Gap, Kind, Token, is_apostrophe, normalize};
 use super::{clitics, english, literal};
 
 /// The tokens of `text[block]`, with offsets into `text`.
@@ -55,6 +55,9 @@ impl Scanner<'_> {
             );
         } else if c.is_alphanumeric() {
             self.word();
+        } else if self.text[self.at..].starts_with(AMPERSAND) && self.text[..self.at].ends_with(' ')
+        {
+            self.push(self.at + AMPERSAND.len(), Kind::Word, "and".to_owned());
         } else if let Some((end, markup)) =
             markup::recognize(self.text, self.at, &mut self.delimiters)
         {

@@ -1,5 +1,6 @@
 //! One word of the model's, and where it lies in the user's text.
 
+use std::borrow::Cow;
 use std::ops::Range;
 
 use unicode_normalization::UnicodeNormalization;
@@ -62,9 +63,9 @@ impl Token {
         matches!(self.kind, Kind::Number | Kind::Name)
     }
 
-    /// Whether it is an `@name`.
-    pub fn is_handle(&self, text: &str) -> bool {
-        self.kind == Kind::Name && self.written(text).starts_with('@')
+    /// Whether it is an `@name` or a `[note]`, which may stand before a sentence without being part of it.
+    pub fn is_tag(&self, text: &str) -> bool {
+        self.kind == Kind::Name && self.written(text).starts_with(['@', '['])
     }
 
     /// Whether nothing at all lies between this token and `next`.
@@ -91,6 +92,7 @@ pub(super) enum Shape {
 
 impl Shape {
     pub fn of(written: &str) -> Shape {
+        let written = with_apostrophes(written);
         let written = written.trim_start_matches(is_apostrophe);
         let (mut capitals, mut small, mut inner) = (0, 0, false);
         let mut previous = ' ';
@@ -113,8 +115,25 @@ pub(super) fn is_apostrophe(c: char) -> bool {
     matches!(c, '\'' | '’' | '‘' | 'ʼ' | '´')
 }
 
+/// Between words it is read as "and", and never changed.
+pub(super) const AMPERSAND: &str = "&amp;";
+/// Other ways to write an apostrophe within a word.
+pub(super) const APOSTROPHES: [&str; 7] = [
+    "&#39;", "&#039;", "&#x27;", "&#8217;", "&apos;", "&rsquo;", "`",
+];
+
+/// `written` with a plain apostrophe for each of those.
+pub(super) fn with_apostrophes(written: &str) -> Cow<'_, str> {
+    let plain = |word: String, other: &&str| word.replace(other, "'");
+    match written.contains(['&', '`']) {
+        true => APOSTROPHES.iter().fold(written.to_owned(), plain).into(),
+        false => written.into(),
+    }
+}
+
 /// The normal form of a written word.
 pub(super) fn normalize(written: &str) -> String {
+    let written = with_apostrophes(written);
     if written.is_ascii() {
         return written.to_ascii_lowercase();
     }

@@ -33,7 +33,7 @@ fn identifiers_code_and_fields() {
         "Q3", "v1.2.3", "C++", "bad=good", "`so bad`", "``a ` bad``", "<code>so bad</code>", "{bad}", "{{ so bad }}",
         "{% if bad %}", "${bad}", "#{{id}}", "$bad", "$(bad thing)", "%s", "%(bad)s", "%.2f", "%1$s", "[BAD]", "[[so bad]]",
         "<%= bad %>", "{n, plural, one {bad} other {awful}}", "{id}_bad", "<extra_id_0>", "<pad>", "<unk>", "<name>", "<num>",
-        "<|endoftext|>", "\\bad", "didn&#39;t", "caf&eacute;",
+        "<|endoftext|>", "\\bad", "O&#39;Neill", "caf&eacute;",
     ]);
 }
 

@@ -17,7 +17,7 @@ fn sentences_end_at_stops_but_not_at_abbreviations() {
         ("Our room no. 5 was bad.", "our room no. <num> was bad ."),
         ("\"Awful!\" she said. \"We left.\" Then we ate.", "\" awful ! \" she said . | \" we left . \" | then we ate ."),
         ("We are close to Miss. in size.", "we are close to <name> . in size ."),
-        ("It was - oh no! - gone. - We left.", "it was - oh no ! - gone . | - we left ."),
+        ("It was - oh no! - gone. - We left.", "it was - oh no ! - gone . | we left ."),
         ("It was... bad... We left.", "it was ... bad ... | we left ."),
         ("It was awful.The soup too.", "it was awful . | the soup too ."),
         ("Awful food 😡 Great staff", "awful food | great staff"),
