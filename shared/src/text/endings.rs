@@ -1,6 +1,6 @@
 //! The endings of names and days, as in `Anna's been` and `Friday's fine`. One is protected with its name, but may be a verb.
 
-use super::sentence::Sentence;
+use super::sentence::{Sentence, words_of};
 use super::token::{Kind, Token, is_apostrophe, normalize};
 
 impl Sentence {
@@ -49,7 +49,7 @@ impl Sentence {
             }
         }
         Sentence {
-            words: tokens.iter().map(|token| token.word.clone()).collect(),
+            words: words_of(&tokens),
             tokens,
             ..self.clone()
         }

@@ -1,9 +1,11 @@
 //! Protects names and the words that a pack cannot spell, judging by capitals, context and the pack's lexicon.
 
+use std::cell::LazyCell;
 use std::ops::Range;
 
 use unicode_normalization::is_nfc;
 
+use super::sentence::words_of;
 use super::token::{Kind, Shape, Token};
 use super::{Lexicon, english};
 
@@ -92,15 +94,9 @@ pub(super) fn protect(text: &str, tokens: &mut [Token], casing: Casing, lexicon:
         }
         index = end.max(index + 1);
     }
-    let words: Vec<String> = tokens.iter().map(|token| token.word.clone()).collect();
-    for (place, token) in tokens.iter_mut().enumerate() {
-        let is_beside_name = [place.wrapping_sub(1), place + 1]
-            .into_iter()
-            .any(|other| is_name.get(other) == Some(&true));
-        let is_name = is_name[place];
-        let may_be_initials =
-            is_name && !is_beside_name && Shape::of(token.written(text)) == Shape::Upper;
-        if may_be_initials && lexicon.spells_out(&words, place) {
+    let is_initials = context.initials(&is_name);
+    for ((token, is_name), is_initials) in tokens.iter_mut().zip(is_name).zip(is_initials) {
+        if is_initials {
             token.kind = Kind::Initials;
         } else if is_name || (!token.is_protected() && !is_writable(text, token, lexicon)) {
             token.protect(Kind::Name);
@@ -162,6 +158,20 @@ impl Context<'_> {
             }
         }
         end
+    }
+
+    /// For each word, whether it is a lone name in capitals that a set phrase writes out.
+    fn initials(&self, is_name: &[bool]) -> Vec<bool> {
+        let words = LazyCell::new(|| words_of(self.tokens));
+        let is_named = |place: usize| is_name.get(place) == Some(&true);
+        let is_initials = |place: usize| {
+            is_named(place)
+                && !is_named(place.wrapping_sub(1))
+                && !is_named(place + 1)
+                && Shape::of(self.tokens[place].written(self.text)) == Shape::Upper
+                && self.lexicon.spells_out(&words, place)
+        };
+        (0..is_name.len()).map(is_initials).collect()
     }
 
     /// The part of a run that is a name.

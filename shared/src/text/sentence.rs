@@ -125,7 +125,7 @@ fn merge_placeholders(text: &str, tokens: &mut Vec<Token>) {
     });
 }
 
-fn words_of(tokens: &[Token]) -> Vec<String> {
+pub(super) fn words_of(tokens: &[Token]) -> Vec<String> {
     tokens.iter().map(|token| token.word.clone()).collect()
 }
 

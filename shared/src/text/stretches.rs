@@ -17,6 +17,9 @@ fn is_drawn_out(run: &[u8], ends_word: bool) -> bool {
 
 /// The likeliest word that `word` draws out, given how often each is used.
 pub(crate) fn unstretched(word: &str, uses: impl Fn(&str) -> u64) -> Option<String> {
+    if !word.as_bytes().windows(2).any(|pair| pair[0] == pair[1]) {
+        return None;
+    }
     let runs: Vec<&[u8]> = word.as_bytes().chunk_by(|a, b| a == b).collect();
     let is_long = |&place: &usize| is_drawn_out(runs[place], place + 1 == runs.len());
     let long: Vec<usize> = (0..runs.len()).filter(is_long).collect();
