@@ -20,7 +20,7 @@ PERSONS = [(person, person) for person in CLASSES["PERSONS"].split("|")] + [
 ]
 ROLE = re.compile(rf"\b({'|'.join(ROLES)})\b")
 GROUP = re.compile(r"\((.*?)\)|\[(.*?)\]")
-VERB = re.compile(r"\{(.*?)\}")
+VERB = re.compile(r"\{(?!number\})(.*?)\}")
 NOUN = re.compile(r"([\w-]+)\+")
 
 

@@ -1,10 +1,10 @@
 //! Reads any text, and projects any output of a model back onto it.
 //!
-//! An input's first four bytes stand for the model: they say where to cut each sentence and what to put there.
+//! An input's first four bytes stand for the model: they say where to cut each sentence, what to put there, and whether to tidy it.
 #![no_main]
 
 use libfuzzer_sys::fuzz_target;
-use restyle_core::text::{self, Conventions, Lexicon, is_placeholder};
+use restyle_core::text::{self, Conventions, Dictionary, Lexicon, is_placeholder};
 use restyle_fuzz::check_edits;
 
 const MAX_WORDS: usize = 8;
@@ -28,7 +28,9 @@ const NEW_WORDS: [&str; 16] = [
 ];
 
 /// Answers by a word's length, so that short inputs reach every answer.
-struct ByLength;
+struct ByLength {
+    tidies: bool,
+}
 
 impl Lexicon for ByLength {
     fn can_spell(&self, word: &str) -> bool {
@@ -42,6 +44,38 @@ impl Lexicon for ByLength {
     fn is_common(&self, word: &str) -> bool {
         word.len() < 5
     }
+
+    fn is_ordinary(&self, word: &str) -> bool {
+        word.len() == 5
+    }
+
+    fn is_unwanted(&self, word: &str, _next: &str) -> bool {
+        word.len() == 6
+    }
+
+    fn plain_form(&self, word: &str) -> Option<String> {
+        (word.len() == 4).then(|| "bad".to_owned())
+    }
+
+    fn tidies(&self) -> bool {
+        self.tidies
+    }
+
+    fn turns_every_marker(&self) -> bool {
+        !self.tidies
+    }
+
+    fn is_label(&self, word: &str) -> bool {
+        word.len() == 2
+    }
+
+    fn spells_out(&self, words: &[String], place: usize) -> bool {
+        words[place].len() == 2
+    }
+
+    fn replaces_number(&self, words: &[String], place: usize) -> bool {
+        words[place].len() == 3
+    }
 }
 
 fuzz_target!(|input: &[u8]| {
@@ -51,8 +85,11 @@ fuzz_target!(|input: &[u8]| {
     let text = String::from_utf8_lossy(text);
     let [place, sizes, first, second] = choices.map(usize::from);
     let conventions = Conventions::learn([&*text, &*text].into_iter());
+    let lexicon = ByLength {
+        tidies: sizes >= 128,
+    };
     let mut all_edits = Vec::new();
-    for sentence in text::sentences(&text, &ByLength, MAX_WORDS) {
+    for sentence in text::sentences(&text, &lexicon, MAX_WORDS) {
         let words = &sentence.words;
         assert!(words.len() <= MAX_WORDS);
         assert_eq!(
@@ -65,7 +102,17 @@ fuzz_target!(|input: &[u8]| {
         let new_words =
             [first, second].map(|choice| NEW_WORDS[choice % NEW_WORDS.len()].to_owned());
         let target = [&words[..start], &new_words[..sizes / 4 % 3], &words[end..]].concat();
-        let edits = text::project(&text, &sentence, &target, &conventions).unwrap_or_default();
+        let edits = match lexicon.tidies {
+            true => text::project_tidily(
+                &text,
+                &sentence,
+                &target,
+                &conventions,
+                &Dictionary::default(),
+            ),
+            false => text::project(&text, &sentence, &target, &conventions),
+        };
+        let edits = edits.unwrap_or_default();
         for index in (0..words.len()).filter(|&index| is_placeholder(&words[index])) {
             let protected = sentence.span_of(index..index + 1);
             assert!(

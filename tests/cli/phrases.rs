@@ -71,6 +71,38 @@ fn initials_are_written_out_only_by_a_row_that_has_them_in_capitals() {
 }
 
 #[test]
+fn a_number_in_letters_or_a_unit_gives_way_only_to_a_row_that_has_it_as_such() {
+    let scratch = folder();
+    let rows = "phrase,replacement\nmy two cents,my view\ncloud nine,air\n\
+        {number} bucks,{number} dollars\nPM,planner\nSAT,exam\n";
+    scratch.write("more.csv", rows);
+    let command = "phrases positive=more.csv --pack new.restyle --out more.restyle";
+    scratch.restyle(command).finish().success();
+    let pack = open(&scratch, "more.restyle");
+    for (text, expected) in [
+        (
+            "Here is my two cents on two plans.",
+            "Here is my view on two plans.",
+        ),
+        ("We met the PM.", "We met the planner."),
+        (
+            "Pay 20 bucks or twenty five bucks.",
+            "Pay 20 dollars or twenty five dollars.",
+        ),
+    ] {
+        assert_eq!(toy::rewritten(&pack, "positive", text), expected);
+        assert_eq!(toy::rewritten(&pack, "negative", text), text);
+    }
+    for kept in [
+        "It costs two cents.",
+        "We cloud nine hundred windows.",
+        "The bucks ran at 5 PM on sat.",
+    ] {
+        assert_eq!(toy::rewritten(&pack, "positive", kept), kept);
+    }
+}
+
+#[test]
 fn a_sentence_of_deleted_phrases_goes_unless_that_leaves_something_empty() {
     let pack = open(&folder(), "new.restyle");
     for (text, expected) in [

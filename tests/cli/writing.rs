@@ -198,7 +198,43 @@ fn formal_keeps_the_sense_of_a_doubled_negation_and_of_a_wish() {
 #[test]
 fn formal_keeps_the_unit_of_an_amount() {
     let formal = transfer("formal", "i paid 20 bucks for it");
-    assert_eq!(formal, "I paid 20 bucks for it.");
+    assert_eq!(formal, "I paid 20 dollars for it.");
+}
+
+#[test]
+fn formal_keeps_the_grammar_and_sense_that_a_usual_swap_would_break() {
+    assert_rewrites(
+        "formal",
+        &[
+            ("The tests pass, right?", "The tests pass, correct?"),
+            ("It couldn't get any worse.", "It could not get any worse."),
+            ("It won't last forever.", "It will not last forever."),
+            (
+                "I'm so tired that I can't think.",
+                "I am so tired that I cannot think.",
+            ),
+            ("No way he's coming.", "There is no way he is coming."),
+            (
+                "There's tons of stuff to fix.",
+                "There are many things to fix.",
+            ),
+        ],
+    );
+}
+
+#[test]
+fn formal_keeps_the_capitals_of_a_button() {
+    assert_rewrites(
+        "formal",
+        &[
+            ("Don't press OK yet.", "Do not press OK yet."),
+            (
+                "I can't see the SAVE button.",
+                "I cannot see the SAVE button.",
+            ),
+            ("Don't select ALL of them.", "Do not select ALL of them."),
+        ],
+    );
 }
 
 #[test]

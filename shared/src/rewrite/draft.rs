@@ -2,11 +2,10 @@
 
 use super::Route;
 use super::pack::Contents;
-use super::paired::is_quoted;
 use super::spelling::respell;
 use crate::detect::StyleId;
 use crate::rank::Judge;
-use crate::text::{Dictionary, Hunk, with_hunks};
+use crate::text::{Dictionary, Hunk, is_quoted, with_hunks};
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Draft {

@@ -1,6 +1,6 @@
 //! A sentence that has nothing but phrases to delete, such as "Haha.", goes as a whole.
 
-use super::rewriter::MOST_ALTERNATIVES;
+use super::chooser::MOST_ALTERNATIVES;
 use crate::detect::StyleId;
 use crate::text::Sentence;
 use crate::{Alternative, Edit, Outcome, SentenceRewrite};

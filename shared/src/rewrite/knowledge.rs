@@ -119,4 +119,10 @@ impl Lexicon for Knowledge<'_> {
         self.to
             .is_some_and(|to| phrases.spells_out(words, place, to))
     }
+
+    fn replaces_number(&self, words: &[String], place: usize) -> bool {
+        let phrases = &self.pack.phrases;
+        self.to
+            .is_some_and(|to| phrases.replaces_number(words, place, to))
+    }
 }

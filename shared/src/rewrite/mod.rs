@@ -1,6 +1,7 @@
 //! From a sentence's words to ranked rewrites, and from those to edits on the user's text.
 
 mod censored;
+mod chooser;
 mod detection;
 mod draft;
 mod family;

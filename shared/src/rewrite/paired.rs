@@ -12,7 +12,7 @@ use super::{Draft, Family, Precedents, Proposer, Ranked, swap_candidates};
 use crate::detect::ramp;
 use crate::generator::{Hypothesis, Reading, limit};
 use crate::rank::{Judge, PairedWeights, WHOLE};
-use crate::text::{Hunk, align, is_fixed, is_punctuation, is_terminal, with_hunks};
+use crate::text::{Hunk, align, is_fixed, is_punctuation, is_quoted, is_terminal, with_hunks};
 
 /// A first answer with this log-probability ends the search, if it leaves nothing to change.
 const SURE: f32 = -1.5;
@@ -28,14 +28,6 @@ const DOUBTED: (f32, f32) = (0.1, 1.0);
 const OVERRULING: (f32, f32) = (2.0, 3.0);
 /// Most sentences that a denial sways are in the style that they seem. This margin lets a set phrase through and little else.
 const SET_PHRASE: f32 = 5.0;
-
-/// Whether the place before the word at `index` lies within quotation marks. A lone mark opens a quotation, unless it ends the sentence.
-pub(super) fn is_quoted(source: &[String], index: usize) -> bool {
-    let marks = |words: &[String]| words.iter().filter(|word| *word == "\"").count();
-    let (before, all) = (marks(&source[..index]), marks(source));
-    let began_earlier = all % 2 == 1 && source.last().is_some_and(|last| last == "\"");
-    (before + usize::from(began_earlier)) % 2 == 1
-}
 
 /// `words` without the changes to `source` that are never made: to protected content, quotation marks and brackets.
 /// A direction that `tidies` also leaves what is quoted, and any other leaves the last mark and changes to marks alone.

@@ -11,7 +11,7 @@ use super::{Draft, MAX_STYLES};
 use crate::Error;
 use crate::detect::{EDGE, Key, StyleId};
 use crate::pack::{Reader, Writer};
-use crate::text::{Conventions, align, is_punctuation, parts_clauses};
+use crate::text::{Conventions, NUMBER, align, is_punctuation, parts_clauses, phrase_words};
 
 const PART: &str = "phrases";
 /// Before and after a phrase, these hold it to the start and the end of a clause.
@@ -22,7 +22,7 @@ pub const MOST_PHRASE_WORDS: usize = 10;
 const LONGEST_SIDE: usize = 160;
 
 /// Each target style's phrases with their replacements. Both are normalized words between spaces, but that a phrase
-/// may have anchors and initials in capitals, and a replacement any capitals.
+/// may have anchors, and capitals on the words that it replaces even where they are protected. A replacement may have any capitals.
 pub type PhraseRows<'a> = BTreeMap<(StyleId, &'a str), &'a str>;
 
 #[derive(Clone, Debug, Default)]
@@ -35,6 +35,8 @@ pub struct Phrasebook {
     openers: FxHashSet<Key>,
     /// The same with the words that they have in capitals.
     initials: FxHashSet<Key>,
+    /// The same with those of them that their phrase would have as a number. `PM` alone is none, and leaves `5 pm`.
+    numbers: FxHashSet<Key>,
 }
 
 /// A phrase's words, and whether it is held to the start and to the end of a clause.
@@ -87,10 +89,14 @@ impl Phrasebook {
             let (phrase, anchors) = unanchored(phrase);
             let mut phrase = Cow::from(phrase);
             if phrase.contains(char::is_uppercase) {
-                let initials = phrase.split(' ').filter(|w| w.contains(char::is_uppercase));
+                let capitals = phrase.split(' ').filter(|w| w.contains(char::is_uppercase));
                 book.initials
-                    .extend(initials.map(|w| style_word(to, &w.to_lowercase())));
+                    .extend(capitals.map(|w| style_word(to, &w.to_lowercase())));
                 phrase = phrase.to_lowercase().into();
+                let read = phrase_words(&phrase.replace(NUMBER, "7"));
+                let numbers = read.iter().filter(|w| w.contains(char::is_uppercase));
+                book.numbers
+                    .extend(numbers.map(|w| style_word(to, &w.to_lowercase())));
             }
             let mut words = phrase.split(' ');
             book.starts.insert(key(to, words.clone(), anchors), start);
@@ -123,15 +129,24 @@ impl Phrasebook {
             && is_bare(self.apply(words, to, |_| false))
     }
 
-    /// Whether a row for the style `to` has the word at `place` as initials, and its rows leave none of them there.
+    /// Whether a row for the style `to` has the word at `place` as initials, and its rows replace it there.
     pub(super) fn spells_out(&self, words: &[String], place: usize, to: StyleId) -> bool {
+        self.initials.contains(&style_word(to, &words[place])) && self.removes(words, place, to)
+    }
+
+    /// The same for a row that has it as a number.
+    pub(super) fn replaces_number(&self, words: &[String], place: usize, to: StyleId) -> bool {
+        self.numbers.contains(&style_word(to, &words[place])) && self.removes(words, place, to)
+    }
+
+    fn removes(&self, words: &[String], place: usize, to: StyleId) -> bool {
         let end = words.len().min(place + 1 + MOST_PHRASE_WORDS);
-        let near = &words[place.saturating_sub(MOST_PHRASE_WORDS)..end];
-        self.initials.contains(&style_word(to, &words[place]))
-            && !self
-                .apply(near, to, |_| false)
-                .words
-                .contains(&words[place])
+        let start = place.saturating_sub(MOST_PHRASE_WORDS);
+        let near = &words[start..end];
+        let changes = align(near, &self.apply(near, to, |_| false).words);
+        changes
+            .iter()
+            .any(|hunk| hunk.source.contains(&(place - start)))
     }
 
     /// Whether a phrase for the style `to` begins with `word`.

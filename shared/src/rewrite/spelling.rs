@@ -1,10 +1,9 @@
 //! Mends a sentence's spelling before the generator reads it, since a small one garbles a word that it has never seen.
 
 use super::Draft;
-use super::paired::is_quoted;
 use crate::detect::Key;
 use crate::rank::Judge;
-use crate::text::{Dictionary, is_placeholder, is_punctuation, meant};
+use crate::text::{Dictionary, is_placeholder, is_punctuation, is_quoted, meant};
 
 /// A word that the target style uses this often is right, listed or not.
 const SETTLED: u32 = 2;

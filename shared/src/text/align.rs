@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use super::english::writes_out;
 use super::{is_placeholder, is_punctuation};
 
 /// Source words that give way to target words. Either range may be empty.
@@ -59,17 +60,88 @@ pub fn align(source: &[String], target: &[String]) -> Vec<Hunk> {
     hunks
 }
 
-/// `source` with only those of `target`'s changes that `keeps` holds for.
+/// The changes at either end of `hunk` that only write out a contraction.
+fn contractions(source: &[String], target: &[String], hunk: &Hunk) -> Vec<Hunk> {
+    let (mut old, mut new) = (hunk.source.clone(), hunk.target.clone());
+    let mut found = Vec::new();
+    for is_first in [true, false] {
+        let edge = |range: &Range<usize>, length: usize| match is_first {
+            true => range.start..range.start + length,
+            false => range.end - length..range.end,
+        };
+        let pieces = (1..=new.len().min(2))
+            .filter(|_| !old.is_empty())
+            .map(|length| Hunk {
+                source: edge(&old, 1),
+                target: edge(&new, length),
+            });
+        let is_one =
+            |piece: &Hunk| writes_out(&source[piece.source.start], &target[piece.target.clone()]);
+        if let Some(piece) = pieces.into_iter().find(is_one) {
+            (old.start, new.start) = (piece.source.end, piece.target.end);
+            found.push(piece);
+        }
+    }
+    found
+}
+
+/// `source` with only those of `target`'s changes that `keeps` holds for. Where it refuses one, a contraction that
+/// is written out beside that is judged on its own.
 pub fn with_hunks(
     source: &[String],
     target: &[String],
     keeps: impl Fn(&Hunk) -> bool,
 ) -> Vec<String> {
     let (mut words, mut copied) = (Vec::new(), 0);
-    for hunk in align(source, target).into_iter().filter(keeps) {
+    let kept = align(source, target)
+        .into_iter()
+        .flat_map(|hunk| match keeps(&hunk) {
+            true => vec![hunk],
+            false => Vec::from_iter(
+                contractions(source, target, &hunk)
+                    .into_iter()
+                    .filter(&keeps),
+            ),
+        });
+    for hunk in kept {
         words.extend_from_slice(&source[copied..hunk.source.start]);
         words.extend_from_slice(&target[hunk.target]);
         copied = hunk.source.end;
     }
     [&words, &source[copied..]].concat()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::text::corpus_words;
+
+    #[test]
+    fn a_contraction_is_written_out_though_the_change_beside_it_is_undone() {
+        for (source, rewrite, expected) in [
+            (
+                "it couldn't get worse",
+                "it could not become worse",
+                "it could not get worse",
+            ),
+            ("get it's time", "become it is time", "get it is time"),
+            (
+                "we'll get i can't go",
+                "we will have i cannot go",
+                "we will get i cannot go",
+            ),
+            (
+                "won't get can't",
+                "will not be cannot",
+                "will not get cannot",
+            ),
+            ("i'd get it", "i should have it", "i'd get it"),
+            ("don't get it", "do have it", "don't get it"),
+        ] {
+            let source = corpus_words(source);
+            let spares_get = |hunk: &Hunk| !source[hunk.source.clone()].contains(&"get".into());
+            let kept = with_hunks(&source, &corpus_words(rewrite), spares_get);
+            assert_eq!(kept.join(" "), expected);
+        }
+    }
 }

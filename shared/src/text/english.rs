@@ -116,6 +116,17 @@ pub(crate) fn is_denial(word: &str) -> bool {
     is_negation(word) || matches!(word, "no" | "none" | "nothing" | "nobody" | "without" | "rarely" | "seldom" | "hardly")
 }
 
+/// Whether `words` are the contraction `short` in full.
+#[rustfmt::skip]
+pub(super) fn writes_out(short: &str, words: &[String]) -> bool {
+    let [first, second] = words else {
+        return short == "can't" && words == ["cannot"];
+    };
+    matches!((short.strip_prefix(first), &second[..]), (Some("n't"), "not") | (Some("'m"), "am") | (Some("'re"), "are")
+        | (Some("'ll"), "will") | (Some("'ve"), "have") | (Some("'d"), "would" | "had") | (Some("'s"), "is" | "has"))
+        || short == "won't" && words == ["will", "not"]
+}
+
 /// `I` and its contractions.
 pub(super) fn is_first_person(word: &str) -> bool {
     matches!(word, "i" | "i'm" | "i've" | "i'd" | "i'll")

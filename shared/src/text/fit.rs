@@ -158,7 +158,8 @@ impl Fitter<'_> {
 
     /// A word in capitals, as careful prose has it. In a sentence that is not shouted, it may be a label or an acronym.
     fn unshouted(&self, word: &str, written: &str, dictionary: &Dictionary) -> String {
-        let is_acronym = word.len() >= SHORTEST_NAME && dictionary.lists(written);
+        let is_acronym =
+            dictionary.lists(written) && (word.len() >= SHORTEST_NAME || !dictionary.lists(word));
         match self.conventions.spelling(word) {
             Some(usual) if self.is_shouting() => self.with_apostrophe(usual),
             None if self.is_shouting() || !is_acronym => written.to_lowercase(),

@@ -16,11 +16,11 @@ mod dictionary;
 mod disguises;
 mod editor;
 mod elisions;
-mod emphasis;
 mod endings;
 mod english;
 mod fit;
 mod frames;
+mod holes;
 mod layout;
 mod literal;
 mod markup;
@@ -41,7 +41,6 @@ mod tests;
 mod tidy;
 mod token;
 mod typos;
-mod wraps;
 
 pub use align::{Hunk, align, with_hunks};
 pub use conventions::Conventions;
@@ -56,7 +55,8 @@ pub use layout::{Layout, LineRole};
 pub(crate) use near_words::near_words;
 pub(crate) use parts::Role;
 pub use project::project;
-pub use sentence::{Sentence, corpus_sentences, corpus_words, sentences};
+pub(crate) use quotations::is_quoted;
+pub use sentence::{Sentence, corpus_sentences, corpus_words, phrase_words, sentences};
 pub use split::is_terminal;
 pub(crate) use stretches::unstretched;
 pub use tidy::project_tidily;
@@ -128,6 +128,10 @@ pub trait Lexicon {
     }
     /// A set phrase that was typed with these initials replaces the word at `place`.
     fn spells_out(&self, _words: &[String], _place: usize) -> bool {
+        false
+    }
+    /// One that has it as a number in letters, or as a number's unit, replaces the word at `place`.
+    fn replaces_number(&self, _words: &[String], _place: usize) -> bool {
         false
     }
 }

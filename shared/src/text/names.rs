@@ -268,10 +268,12 @@ impl Context<'_> {
         }
     }
 
-    /// Whether the word at `index` is a key or a button, as in `press ENTER`.
+    /// Whether the word at `index` is a key or a button, as in `press ENTER` and `the OK button`.
     #[rustfmt::skip]
     fn is_label(&self, index: usize) -> bool {
-        index > 0 && matches!(self.word(index - 1), "press" | "click" | "hit" | "tap" | "type" | "select" | "choose")
+        let before = self.word(index.wrapping_sub(1));
+        matches!(before, "press" | "click" | "hit" | "tap" | "type" | "select" | "choose")
+            || before == "the" && matches!(self.word(index + 1), "button" | "key" | "tab")
     }
 
     /// Whether a word in capitals is spelled like a pronoun, as in `the IT team`, with no shouting beside it.
@@ -291,6 +293,7 @@ impl Context<'_> {
         match self.shape(index) {
             Shape::Lower => false,
             Shape::Upper if casing != Casing::Upper && self.is_lone_acronym(index) => true,
+            Shape::Upper if casing != Casing::Upper && self.is_label(index) => true,
             _ if english::is_function_word(word) => false,
             _ if follows_title => true,
             _ if casing == Casing::Upper && self.lexicon.is_ordinary(word) => false,
@@ -298,9 +301,7 @@ impl Context<'_> {
             Shape::Upper if casing != Casing::Upper => {
                 let is_shouted =
                     word.len() > 3 && word.contains(english::is_vowel) && !word.contains('.');
-                self.follows_cue(index)
-                    || self.is_label(index)
-                    || !(is_shouted || self.lexicon.is_marker(word))
+                self.follows_cue(index) || !(is_shouted || self.lexicon.is_marker(word))
             }
             Shape::Mixed => !self.lexicon.is_marker(word),
             _ => false,

@@ -1,7 +1,8 @@
 //! Protects numbers, dates and times that are written in words, and makes one placeholder of each.
 
-use super::english;
-use super::token::{Kind, Token};
+use super::sentence::words_of;
+use super::token::{Kind, Token, normalize};
+use super::{Lexicon, english};
 
 /// Turns the number words, months, weekdays and units of a sentence into numbers.
 pub(super) fn protect(text: &str, tokens: &mut [Token]) {
@@ -37,6 +38,45 @@ pub(super) fn protect(text: &str, tokens: &mut [Token]) {
         };
         if is_number {
             tokens[index].protect(Kind::Number);
+        }
+    }
+}
+
+/// The word that a number is, if it is written in letters.
+pub(super) fn in_letters(text: &str, token: &Token) -> Option<String> {
+    let written = token.written(text);
+    let is_lettered =
+        written.starts_with(char::is_alphabetic) && !written.contains(char::is_numeric);
+    (token.kind == Kind::Number && is_lettered).then(|| normalize(written))
+}
+
+/// Makes words again of the numbers that a set phrase replaces: all of one, as in `thanks a million`, or its unit, as in `20 bucks`.
+pub(super) fn release(text: &str, tokens: &mut [Token], lexicon: &dyn Lexicon) {
+    let lettered = Vec::from_iter(tokens.iter().map(|token| in_letters(text, token)));
+    if lettered.iter().all(Option::is_none) {
+        return;
+    }
+    let mut protected = words_of(tokens);
+    let plain = (lettered.iter().zip(&protected)).map(|(own, word)| own.as_ref().unwrap_or(word));
+    let plain = Vec::from_iter(plain.cloned());
+    let mut end = 0;
+    for run in tokens.chunk_by_mut(|a, b| a.kind == Kind::Number && b.kind == Kind::Number) {
+        let (start, unit) = (end, end + run.len() - 1);
+        end += run.len();
+        let goes = |words: &[String], place: usize| {
+            lettered[place].is_some() && lexicon.replaces_number(words, place)
+        };
+        let placeholder = std::mem::replace(&mut protected[unit], plain[unit].clone());
+        let first = match (start..end).all(|place| goes(&plain, place)) {
+            true => start,
+            false if unit > start && !is_number_word(&plain[unit]) && goes(&protected, unit) => {
+                unit
+            }
+            false => end,
+        };
+        protected[unit] = placeholder;
+        for (token, word) in run[first - start..].iter_mut().zip(&plain[first..]) {
+            (token.kind, token.word) = (Kind::Word, word.clone());
         }
     }
 }

@@ -2,13 +2,12 @@
 
 use super::align::{Hunk, align, with_hunks};
 use super::editor::Editor;
-use super::emphasis::refilled;
 use super::english::{is_conjunction, opens_subject};
 use super::fit::{self, Fitter, clings};
+use super::holes::{refilled, with_marks_held};
 use super::sentence::{Sentence, corpus_words};
 use super::split::is_terminal;
 use super::token::AMPERSAND;
-use super::wraps::rewrapped;
 use super::{Conventions, clitics, elisions, is_fixed, is_placeholder, is_punctuation};
 use crate::Edit;
 
@@ -68,7 +67,7 @@ pub(super) fn project_with(fitter: &Fitter, target: &[String]) -> Option<Vec<Edi
         edits: Vec::new(),
     };
     let edits = editor().place(&hunks).or_else(|| {
-        let hunks = rewrapped(&sentence.tokens, target, &hunks);
+        let hunks = with_marks_held(&sentence.tokens, target, &hunks);
         let has_place = |hunk: &Hunk| editor().hunk(hunk).is_some();
         editor().place(&refilled(&sentence.tokens, &hunks, has_place))
     })?;

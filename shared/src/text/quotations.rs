@@ -54,3 +54,12 @@ pub(super) fn mark(text: &str, tokens: Vec<Token>) -> Vec<Token> {
     }
     marked
 }
+
+/// Whether the place before the word at `index` lies within quotation marks, by one sentence's words alone, as a training pair has no more.
+/// A lone mark opens a quotation, unless it ends the sentence.
+pub(crate) fn is_quoted(source: &[String], index: usize) -> bool {
+    let marks = |words: &[String]| words.iter().filter(|word| *word == "\"").count();
+    let (before, all) = (marks(&source[..index]), marks(source));
+    let began_earlier = all % 2 == 1 && source.last().is_some_and(|last| last == "\"");
+    (before + usize::from(began_earlier)) % 2 == 1
+}

@@ -133,6 +133,7 @@ pub(super) fn words_of(tokens: &[Token]) -> Vec<String> {
 pub fn sentences(text: &str, lexicon: &dyn Lexicon, max_words: usize) -> Vec<Sentence> {
     let mut sentences = Vec::new();
     for_each(text, Some(lexicon), |mut tokens, habits| {
+        numbers::release(text, &mut tokens, lexicon);
         names::protect(text, &mut tokens, habits.casing, lexicon);
         merge_placeholders(text, &mut tokens);
         for part in parts(text, &tokens, Some(lexicon), max_words) {
@@ -160,6 +161,17 @@ pub fn corpus_words(line: &str) -> Vec<String> {
     for_each(line, None, |mut tokens, _| {
         merge_placeholders(line, &mut tokens);
         words.extend(tokens.into_iter().map(|token| token.word));
+    });
+    words
+}
+
+/// A set phrase in the form of [`corpus_words`], but that a number, a day or a unit in letters stays a word, in capitals.
+pub fn phrase_words(phrase: &str) -> Vec<String> {
+    let mut words = Vec::new();
+    for_each(phrase, None, |tokens, _| {
+        words.extend(tokens.into_iter().map(|token| {
+            numbers::in_letters(phrase, &token).map_or(token.word, |word| word.to_uppercase())
+        }));
     });
     words
 }

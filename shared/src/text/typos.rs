@@ -107,7 +107,7 @@ fn slips(typed: &[u8], meant: &[u8], most: u8) -> Option<u8> {
 }
 
 /// `word` with no letter more than twice in a row.
-fn unstretched(word: &str) -> Vec<u8> {
+fn at_most_doubled(word: &str) -> Vec<u8> {
     let runs = word.as_bytes().chunk_by(|a, b| a == b);
     runs.flat_map(|run| &run[..run.len().min(2)])
         .copied()
@@ -138,7 +138,7 @@ pub fn meant(word: &str, dictionary: &Dictionary, uses: impl Fn(&str) -> u32) ->
     if word.len() < SHORTEST || is_filler || !word.bytes().all(|byte| byte.is_ascii_lowercase()) {
         return None;
     }
-    let typed = unstretched(word);
+    let typed = at_most_doubled(word);
     let most = match is_formed(word, dictionary) {
         true => DOUBLED,
         false => typed.len().saturating_sub(3).clamp(3, 6) as u8,

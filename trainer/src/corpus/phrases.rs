@@ -5,21 +5,40 @@ use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
 use restyle_core::rewrite::{ANCHORS, MOST_PHRASE_WORDS, MOST_PHRASES, Phrasebook};
-use restyle_core::text::{corpus_words, is_fixed, is_punctuation};
+use restyle_core::text::{NUMBER, corpus_words, is_fixed, is_punctuation, phrase_words};
 
 use super::piles::{fold, is_blank, tidy};
 use super::read_two_columns;
 
 const HEADINGS: [&str; 2] = ["phrase", "replacement"];
+/// Stands for any number, on both sides of a row.
+const ANY_NUMBER: &str = "{number}";
 
 /// A side's normal words, without the full stop that a row may have been typed with.
 fn words(side: &str) -> Result<Vec<String>> {
     ensure!(Phrasebook::can_hold(side), too_long());
-    let mut words = corpus_words(side);
+    let mut words = phrase_words(&side.replace(ANY_NUMBER, "7"));
     words.pop_if(|last| last == ".");
+    let fixed = words.iter().filter(|word| is_fixed(word));
     ensure!(
-        !words.iter().any(|word| is_fixed(word)),
-        "{side:?} has a number, a date, a code, a link, a bracket or a quotation mark, and those are never changed"
+        fixed.eq(side.matches(ANY_NUMBER).map(|_| NUMBER)),
+        "{side:?} has a digit, a code, a link, a bracket or a quotation mark, and those are never changed; {ANY_NUMBER} stands for any number"
+    );
+    Ok(words)
+}
+
+/// The same for a replacement, which adds no number to those of `phrase` and drops none.
+fn new_words(replacement: &str, phrase: &[String]) -> Result<Vec<String>> {
+    let words = Vec::from_iter(words(replacement)?.iter().map(|word| word.to_lowercase()));
+    let is_number = |word: &String| word != NUMBER && corpus_words(word) == [NUMBER];
+    ensure!(
+        !words.iter().any(is_number),
+        "{replacement:?} has a number or a date, and those are never written; {ANY_NUMBER} on both sides keeps one"
+    );
+    let count = |words: &[String]| words.iter().filter(|word| *word == NUMBER).count();
+    ensure!(
+        count(&words) == count(phrase),
+        "a phrase and its replacement must have {ANY_NUMBER} equally often"
     );
     Ok(words)
 }
@@ -63,9 +82,11 @@ fn row(phrase: &str, replacement: &str) -> Result<(String, String)> {
         .trim_start_matches(start)
         .trim_end_matches(end)
         .trim();
-    let (old, new) = (words(bare)?, words(replacement)?);
+    let old = words(bare)?;
+    let new = new_words(replacement, &old)?;
     ensure!(
-        !old.iter().all(|word| is_punctuation(word)),
+        !old.iter()
+            .all(|word| is_punctuation(word) || word == NUMBER),
         "the phrase has no word; fill it in or remove the row"
     );
     let is_term = old == new && bare != replacement && fold(bare) == fold(replacement);
@@ -176,12 +197,36 @@ mod tests {
     }
 
     #[test]
+    fn a_row_has_in_capitals_what_would_be_protected_as_a_number() {
+        for (phrase, replacement, expected) in [
+            ("my two cents", "my view", ["my TWO CENTS", "my view"]),
+            (
+                "{number} bucks",
+                "{number} dollars",
+                ["<num> BUCKS", "<num> dollars"],
+            ),
+            (
+                "{number} hrs",
+                "{number} hours",
+                ["<num> hrs", "<num> hours"],
+            ),
+        ] {
+            let (old, new) = row(phrase, replacement).unwrap();
+            assert_eq!([old, new], expected);
+        }
+    }
+
+    #[test]
     fn a_row_that_could_not_be_followed_is_refused_with_its_line_and_cause() {
         for (body, cause) in [
             ("a\tb\nA\tc", "line 3: \"A\" has the replacement \"b\""),
             ("\tb", "line 2: the phrase has no word"),
             ("^ ! $\tb", "no word"),
-            ("two cents\topinion", "a number"),
+            ("2 cents\topinion", "a digit"),
+            ("a dozen\ttwelve", "a number or a date"),
+            ("tgif\tit is Friday", "a number or a date"),
+            ("{number} bucks\tmoney", "equally often"),
+            ("{number}\tabout {number}", "no word"),
             ("our site\thttps://example.com", "a link"),
             ("faq\tquestions (asked)", "a bracket"),
             ("Internet\tinternet", "can only add them"),
