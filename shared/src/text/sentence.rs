@@ -3,8 +3,10 @@
 use std::ops::Range;
 
 use super::clitics::{self, Contractions};
+use super::english::is_first_person;
 use super::names::{self, Casing};
 use super::parts::{Role, parts};
+use super::split::is_terminal;
 use super::token::{Kind, Token};
 use super::{
     Lexicon, compounds, disguises, elisions, layout, numbers, quotations, scan, secrets, split,
@@ -67,9 +69,18 @@ impl Habits {
         apart |= tokens
             .iter()
             .any(|token| token.kind == Kind::Word && token.written(text).contains(' '));
+        let tokenized = apart && !attached;
+        // `20 minutes went by.` had no place for a capital, and is otherwise written with care.
+        let is_careful = !tokenized
+            && tokens[0].kind == Kind::Number
+            && tokens.last().is_some_and(|last| is_terminal(&last.word))
+            && !tokens.iter().any(|token| is_first_person(&token.word));
         Habits {
-            casing: Casing::of(text, tokens),
-            tokenized: apart && !attached,
+            casing: match Casing::of(text, tokens) {
+                Casing::Lower if is_careful => Casing::Plain,
+                casing => casing,
+            },
+            tokenized,
             contractions,
             apostrophe: written()
                 .find_map(inner_apostrophe)
