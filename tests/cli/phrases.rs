@@ -26,6 +26,15 @@ fn open(scratch: &Scratch, name: &str) -> Pack {
     Pack::from_bytes(&toy::read(scratch, name)).unwrap()
 }
 
+/// `new.restyle` with the rows of a CSV file added toward positive.
+fn with_rows(rows: &str) -> Pack {
+    let scratch = folder();
+    scratch.write("more.csv", format!("phrase,replacement\n{rows}"));
+    let command = "phrases positive=more.csv --pack new.restyle --out more.restyle";
+    scratch.restyle(command).finish().success();
+    open(&scratch, "more.restyle")
+}
+
 #[test]
 fn phrases_are_replaced_in_the_writers_manner_and_only_toward_their_style() {
     let pack = open(&folder(), "new.restyle");
@@ -46,13 +55,7 @@ fn phrases_are_replaced_in_the_writers_manner_and_only_toward_their_style() {
 
 #[test]
 fn initials_are_written_out_only_by_a_row_that_has_them_in_capitals() {
-    let scratch = folder();
-    let rows =
-        "phrase,replacement\nSLA,service agreement\nby EOD,by tonight\nrn,right now\nISSUE,fault\n";
-    scratch.write("more.csv", rows);
-    let command = "phrases positive=more.csv --pack new.restyle --out more.restyle";
-    scratch.restyle(command).finish().success();
-    let pack = open(&scratch, "more.restyle");
+    let pack = with_rows("SLA,service agreement\nby EOD,by tonight\nrn,right now\nISSUE,fault\n");
     for (text, expected) in [
         (
             "We need an SLA by EOD.",
@@ -72,13 +75,10 @@ fn initials_are_written_out_only_by_a_row_that_has_them_in_capitals() {
 
 #[test]
 fn a_number_in_letters_or_a_unit_gives_way_only_to_a_row_that_has_it_as_such() {
-    let scratch = folder();
-    let rows = "phrase,replacement\nmy two cents,my view\ncloud nine,air\n\
-        {number} bucks,{number} dollars\nPM,planner\nSAT,exam\n";
-    scratch.write("more.csv", rows);
-    let command = "phrases positive=more.csv --pack new.restyle --out more.restyle";
-    scratch.restyle(command).finish().success();
-    let pack = open(&scratch, "more.restyle");
+    let pack = with_rows(
+        "my two cents,my view\ncloud nine,air\n\
+        {number} bucks,{number} dollars\nPM,planner\nSAT,exam\n",
+    );
     for (text, expected) in [
         (
             "Here is my two cents on two plans.",
@@ -157,12 +157,7 @@ fn however_fillers_are_set_their_deletions_never_overlap_or_take_anything_else()
 
 #[test]
 fn a_row_that_only_adds_capitals_gives_them_to_the_whole_term() {
-    let scratch = folder();
-    let rows = "phrase,replacement\nnew york,New York\ngithub,GitHub\nfresh,new\n";
-    scratch.write("names.csv", rows);
-    let command = "phrases positive=names.csv --pack old.restyle --out names.restyle";
-    scratch.restyle(command).finish().success();
-    let pack = open(&scratch, "names.restyle");
+    let pack = with_rows("new york,New York\ngithub,GitHub\nfresh,new\n");
     for (text, expected) in [
         ("We use github in new York.", "We use GitHub in New York."),
         ("A fresh day in new york.", "A new day in New York."),
@@ -226,13 +221,9 @@ fn a_copy_has_the_same_weights_and_adds_to_or_replaces_the_old_phrases() {
 
 #[test]
 fn a_sentence_may_grow_far_past_the_window() {
-    let scratch = folder();
-    let long = ["unquestionably"; 10].join(" ");
-    scratch.write("long.csv", format!("phrase,replacement\nso,{long}\n"));
-    let command = "phrases positive=long.csv --pack old.restyle --out long.restyle";
-    scratch.restyle(command).finish().success();
+    let pack = with_rows(&format!("so,{}\n", ["unquestionably"; 10].join(" ")));
     let text = format!("the waiter seemed {}rude.", "so ".repeat(27));
-    let rewritten = toy::rewritten(&open(&scratch, "long.restyle"), "positive", &text);
+    let rewritten = toy::rewritten(&pack, "positive", &text);
     assert_eq!(rewritten.matches("unquestionably").count(), 270);
 }
 

@@ -93,7 +93,7 @@ impl Phrasebook {
                 book.initials
                     .extend(capitals.map(|w| style_word(to, &w.to_lowercase())));
                 phrase = phrase.to_lowercase().into();
-                let read = phrase_words(&phrase.replace(NUMBER, "7"));
+                let read = phrase_words(&phrase, NUMBER);
                 let numbers = read.iter().filter(|w| w.contains(char::is_uppercase));
                 book.numbers
                     .extend(numbers.map(|w| style_word(to, &w.to_lowercase())));

@@ -1,6 +1,5 @@
 //! Rewrites a text toward one style, sentence by sentence.
 
-use std::cell::OnceCell;
 use std::sync::Arc;
 
 use super::chooser::Chooser;
@@ -15,19 +14,9 @@ use crate::{Marker, Outcome, Rewrite, SentenceRewrite};
 /// Even at no strength, a pack that does not rank rewrites what reads as the target less than this.
 const LEAST_STRENGTH: f32 = 0.01;
 
-/// The places beside `place` whose sentences share its line, or are parts of the same one.
-fn neighbours(text: &str, sentences: &[Sentence], place: usize) -> impl Iterator<Item = usize> {
-    let adjoins_next = move |first: usize| match sentences.get(first..) {
-        Some([first, next, ..]) => {
-            !first.closes && !next.opens
-                || !text[first.span.end..next.span.start].contains(['\n', '\r'])
-        }
-        _ => false,
-    };
-    let before = place.checked_sub(1).filter(|&before| adjoins_next(before));
-    before
-        .into_iter()
-        .chain(adjoins_next(place).then_some(place + 1))
+/// Whether two sentences in a row share a line, or are parts of the same one.
+fn adjoin(text: &str, first: &Sentence, next: &Sentence) -> bool {
+    !first.closes && !next.opens || !text[first.span.end..next.span.start].contains(['\n', '\r'])
 }
 
 /// Rewrites toward one of a pack's styles.
@@ -73,26 +62,32 @@ impl Rewriter {
     }
 
     /// Rewrites each sentence as it is asked for. Drop the iterator to cancel.
-    pub fn sentences<'a>(&'a self, text: &'a str) -> impl Iterator<Item = SentenceRewrite> + 'a {
+    pub fn sentences<'a>(
+        &'a self,
+        text: &'a str,
+    ) -> impl Iterator<Item = SentenceRewrite> + Send + Sync + 'a {
         let knowledge = Knowledge {
             pack: &self.pack.0,
             to: Some(self.to),
         };
         let sentences = text::sentences(text, &knowledge, MAX_WORDS);
-        let judged = vec![OnceCell::new(); sentences.len()];
         let tidies = self.pack.0.guide.tidies(self.to);
+        let (mut follows_change, mut ahead) = (false, None);
         (0..sentences.len()).map(move |place| {
-            let alone = |place: usize| {
-                judged[place].get_or_init(|| self.sentence(text, &sentences[place], false))
-            };
-            let changes = |place| alone(place).outcome == Outcome::Rewritten;
+            let sentence = &sentences[place];
+            let alone = |sentence| self.sentence(text, sentence, false);
+            let changes = |result: &SentenceRewrite| result.outcome == Outcome::Rewritten;
+            let mut result = ahead.take().unwrap_or_else(|| alone(sentence));
+            let next = sentences.get(place + 1);
+            let next = next.filter(|next| adjoin(text, sentence, next));
             // One beside another that changes is known to be out of style, so that a sentence or a line is not left half done.
-            let is_begun =
-                tidies && !changes(place) && neighbours(text, &sentences, place).any(changes);
-            let mut result = match is_begun {
-                true => self.sentence(text, &sentences[place], true),
-                false => alone(place).clone(),
-            };
+            let is_begun = tidies
+                && !changes(&result)
+                && (follows_change || next.is_some_and(|next| changes(ahead.insert(alone(next)))));
+            follows_change = next.is_some() && changes(&result);
+            if is_begun {
+                result = self.sentence(text, sentence, true);
+            }
             let is_emptied = |words: &[String]| self.pack.0.phrases.empties(words, self.to);
             if let Some(deletion) = fillers::deletion(text, &sentences, place, is_emptied) {
                 fillers::delete(&mut result, deletion, self.to);

@@ -62,27 +62,25 @@ pub fn align(source: &[String], target: &[String]) -> Vec<Hunk> {
 
 /// The changes at either end of `hunk` that only write out a contraction.
 fn contractions(source: &[String], target: &[String], hunk: &Hunk) -> Vec<Hunk> {
-    let (mut old, mut new) = (hunk.source.clone(), hunk.target.clone());
-    let mut found = Vec::new();
-    for is_first in [true, false] {
-        let edge = |range: &Range<usize>, length: usize| match is_first {
-            true => range.start..range.start + length,
-            false => range.end - length..range.end,
-        };
-        let pieces = (1..=new.len().min(2))
-            .filter(|_| !old.is_empty())
-            .map(|length| Hunk {
-                source: edge(&old, 1),
-                target: edge(&new, length),
-            });
-        let is_one =
-            |piece: &Hunk| writes_out(&source[piece.source.start], &target[piece.target.clone()]);
-        if let Some(piece) = pieces.into_iter().find(is_one) {
-            (old.start, new.start) = (piece.source.end, piece.target.end);
-            found.push(piece);
-        }
+    let (old, new) = (&hunk.source, &hunk.target);
+    if old.is_empty() {
+        return Vec::new();
     }
-    found
+    let piece = |word: usize, written: Range<usize>| {
+        writes_out(&source[word], &target[written.clone()]).then_some(Hunk {
+            source: word..word + 1,
+            target: written,
+        })
+    };
+    let lengths = || 1..=new.len().min(2);
+    let first = lengths().find_map(|length| piece(old.start, new.start..new.start + length));
+    let last = lengths().find_map(|length| piece(old.end - 1, new.end - length..new.end));
+    let is_apart = |last: &Hunk| {
+        let overlaps = |first: &Hunk| old.len() == 1 || first.target.end > last.target.start;
+        !first.as_ref().is_some_and(overlaps)
+    };
+    let last = last.filter(is_apart);
+    first.into_iter().chain(last).collect()
 }
 
 /// `source` with only those of `target`'s changes that `keeps` holds for. Where it refuses one, a contraction that
@@ -92,17 +90,16 @@ pub fn with_hunks(
     target: &[String],
     keeps: impl Fn(&Hunk) -> bool,
 ) -> Vec<String> {
+    let mut kept = Vec::new();
+    for hunk in align(source, target) {
+        if keeps(&hunk) {
+            kept.push(hunk);
+        } else {
+            let written_out = contractions(source, target, &hunk);
+            kept.extend(written_out.into_iter().filter(&keeps));
+        }
+    }
     let (mut words, mut copied) = (Vec::new(), 0);
-    let kept = align(source, target)
-        .into_iter()
-        .flat_map(|hunk| match keeps(&hunk) {
-            true => vec![hunk],
-            false => Vec::from_iter(
-                contractions(source, target, &hunk)
-                    .into_iter()
-                    .filter(&keeps),
-            ),
-        });
     for hunk in kept {
         words.extend_from_slice(&source[copied..hunk.source.start]);
         words.extend_from_slice(&target[hunk.target]);

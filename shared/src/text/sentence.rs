@@ -177,7 +177,9 @@ pub fn corpus_words(line: &str) -> Vec<String> {
 }
 
 /// A set phrase in the form of [`corpus_words`], but that a number, a day or a unit in letters stays a word, in capitals.
-pub fn phrase_words(phrase: &str) -> Vec<String> {
+/// Each `any_number` in it is read as a number in digits.
+pub fn phrase_words(phrase: &str, any_number: &str) -> Vec<String> {
+    let phrase = &phrase.replace(any_number, "7");
     let mut words = Vec::new();
     for_each(phrase, None, |tokens, _| {
         words.extend(tokens.into_iter().map(|token| {

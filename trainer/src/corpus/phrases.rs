@@ -17,7 +17,7 @@ const ANY_NUMBER: &str = "{number}";
 /// A side's normal words, without the full stop that a row may have been typed with.
 fn words(side: &str) -> Result<Vec<String>> {
     ensure!(Phrasebook::can_hold(side), too_long());
-    let mut words = phrase_words(&side.replace(ANY_NUMBER, "7"));
+    let mut words = phrase_words(side, ANY_NUMBER);
     words.pop_if(|last| last == ".");
     let fixed = words.iter().filter(|word| is_fixed(word));
     ensure!(
