@@ -4,7 +4,7 @@
 #![no_main]
 
 use libfuzzer_sys::fuzz_target;
-use restyle_core::text::{self, Conventions, Dictionary, Lexicon, is_placeholder};
+use restyle_core::text::{self, Conventions, Dictionary, Lexicon, NUMBER, is_placeholder};
 use restyle_fuzz::check_edits;
 
 const MAX_WORDS: usize = 8;
@@ -115,11 +115,13 @@ fuzz_target!(|input: &[u8]| {
         let edits = edits.unwrap_or_default();
         for index in (0..words.len()).filter(|&index| is_placeholder(&words[index])) {
             let protected = sentence.span_of(index..index + 1);
-            assert!(
-                edits
-                    .iter()
-                    .all(|edit| edit.end <= protected.start || protected.end <= edit.start)
-            );
+            // A number in letters may gain or lose its capital.
+            let number = (words[index] == NUMBER).then(|| text[protected.clone()].to_lowercase());
+            for edit in &edits {
+                let is_apart = edit.end <= protected.start || protected.end <= edit.start;
+                let repeats = |number: &String| edit.replacement.to_lowercase().contains(number);
+                assert!(is_apart || number.as_ref().is_some_and(repeats));
+            }
         }
         all_edits.extend(edits);
     }

@@ -7,7 +7,9 @@ use super::sentence::Sentence;
 use super::split::is_terminal;
 use super::stretches::draws_out;
 use super::token::{Kind, Shape};
-use super::{Conventions, Dictionary, NUMBER, elisions, english, is_placeholder, is_punctuation};
+use super::{
+    Conventions, Dictionary, NUMBER, elisions, english, is_placeholder, is_punctuation, numbers,
+};
 
 /// Whether a word follows the one before it without a space.
 pub(super) fn clings(word: &str) -> bool {
@@ -284,7 +286,14 @@ impl Fitter<'_> {
         for (index, is_first) in openings(target, sentence.opens).into_iter().enumerate() {
             let word = &target[index];
             let has_moved = origins[index].is_none_or(|origin| was_first[origin] != is_first);
-            if !has_moved || is_placeholder(word) {
+            if !has_moved {
+                continue;
+            }
+            if is_placeholder(word) {
+                if word == NUMBER && !self.is_shouting() && sentence.habits.casing != Casing::Title
+                {
+                    numbers::fit_capital(&mut written[index], is_first);
+                }
                 continue;
             }
             let shape = Shape::of(&written[index]);

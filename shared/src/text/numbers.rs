@@ -81,6 +81,20 @@ pub(super) fn release(text: &str, tokens: &mut [Token], lexicon: &dyn Lexicon) {
     }
 }
 
+/// Gives a number in letters its capital if it `is_first` in its sentence, and otherwise takes that away. A day keeps its own.
+pub(super) fn fit_capital(written: &mut str, is_first: bool) {
+    let head = written.split(|c: char| !c.is_ascii_alphabetic()).next();
+    let is_plain = |head: &str| {
+        let word = head.to_ascii_lowercase();
+        (word == "one" || is_number_word(&word)) && head[1..] == word[1..]
+    };
+    match head.is_some_and(is_plain) {
+        true if is_first => written[..1].make_ascii_uppercase(),
+        true => written[..1].make_ascii_lowercase(),
+        false => {}
+    }
+}
+
 fn is_year(written: &str) -> bool {
     written.len() == 4 && (written.starts_with("19") || written.starts_with("20"))
 }
