@@ -91,10 +91,14 @@ pub(crate) fn is_function_word(word: &str) -> bool {
         | "every" | "some" | "even" | "ever" | "ok")
 }
 
+/// Words that join two of a kind, and have no other use.
+pub(super) fn is_coordinator(word: &str) -> bool {
+    matches!(word, "and" | "but" | "or")
+}
+
 /// Words that join a clause to the one before it.
-#[rustfmt::skip]
 pub fn is_conjunction(word: &str) -> bool {
-    matches!(word, "and" | "but" | "or" | "so" | "because" | "while" | "although")
+    is_coordinator(word) || matches!(word, "so" | "because" | "while" | "although")
 }
 
 /// Words that make another verb of the one that they follow.

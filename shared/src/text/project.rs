@@ -2,7 +2,7 @@
 
 use super::align::{Hunk, align, with_hunks};
 use super::editor::Editor;
-use super::english::{is_conjunction, opens_subject};
+use super::english::{is_conjunction, is_coordinator, opens_subject};
 use super::fit::{self, Fitter, clings};
 use super::holes::{refilled, with_marks_held};
 use super::sentence::{Sentence, corpus_words};
@@ -38,7 +38,8 @@ pub(super) fn project_with(fitter: &Fitter, target: &[String]) -> Option<Vec<Edi
         let mut changed = sentence.tokens[hunk.source.clone()].iter();
         !changed.any(|token| token.written(text) == AMPERSAND)
     });
-    let target = mend_punctuation(sentence, &keep_link(sentence, &target));
+    let target = without_stranded_links(text, sentence, &keep_link(sentence, &target));
+    let target = mend_punctuation(sentence, &target);
     let target = &without_doubled_stops(text, sentence, &target);
     let tokenized = fitter.is_tokenized();
     let hunks = align(&sentence.words, target);
@@ -89,9 +90,37 @@ fn keep_link(sentence: &Sentence, target: &[String]) -> Vec<String> {
     with_hunks(&sentence.words, target, |hunk| !breaks_link(hunk))
 }
 
+fn is_pause(word: &String) -> bool {
+    matches!(word.as_str(), "," | ";" | ":" | "-" | "--")
+}
+
+/// `target` without an "and" or the like that deleted words leave at either end of the sentence: `crooks and.`
+fn without_stranded_links(text: &str, sentence: &Sentence, target: &[String]) -> Vec<String> {
+    let origins = fit::origins(&align(&sentence.words, target), target.len());
+    let spelled = |place: usize| {
+        origins[place].filter(|&old| sentence.tokens[old].written(text) != AMPERSAND)
+    };
+    let is_word = |word: &String| !is_punctuation(word);
+    let mut mended = target.to_vec();
+    if sentence.closes
+        && let Some(last) = target.iter().rposition(is_word)
+        && is_coordinator(&target[last])
+        && spelled(last).is_some_and(|old| sentence.words[old + 1..].iter().any(is_word))
+    {
+        let pause = usize::from(target[..last].last().is_some_and(is_pause));
+        mended.drain(last - pause..=last);
+    }
+    if sentence.opens
+        && mended.first().is_some_and(|first| first == "and")
+        && spelled(0).is_some_and(|old| sentence.words[..old].last().is_some_and(is_word))
+    {
+        mended.remove(0);
+    }
+    mended
+}
+
 /// `target` without the commas and dashes that deleted words leave stranded, a stop in mid-sentence or a comma at its end.
 fn mend_punctuation(sentence: &Sentence, target: &[String]) -> Vec<String> {
-    let is_pause = |word: &String| matches!(word.as_str(), "," | ";" | ":" | "-" | "--");
     let mut mended = target.to_vec();
     // The model ends what it takes for a sentence, but this part's sentence goes on.
     let last = sentence.words.last();
@@ -117,6 +146,7 @@ fn mend_punctuation(sentence: &Sentence, target: &[String]) -> Vec<String> {
     {
         let stranded = match (mended[..hole].last(), mended.get(hole)) {
             (None, Some(after)) if is_pause(after) => hole,
+            (Some(before), Some(after)) if is_coordinator(before) && after == "," => hole,
             (Some(before), Some(after))
                 if is_pause(before) && (clings(after) || is_pause(after)) =>
             {

@@ -118,6 +118,22 @@ fn an_abbreviation_needs_no_second_stop() {
 
 #[test]
 #[rustfmt::skip]
+fn a_deletion_strands_no_conjunction() {
+    assert_rewrites(&Conventions::default(), &[
+        ("We met cooks and fools.", "we met cooks and .", "We met cooks."),
+        ("We met cooks, or fools", "we met cooks , or", "We met cooks"),
+        ("It is late, but ugh", "it is late , but .", "It is late."),
+        ("Bad and slow soup came.", "and slow soup came .", "Slow soup came."),
+        ("It is late but ugh, we go.", "it is late but , we go .", "It is late but we go."),
+        ("I think so ugh, but go.", "i think so , but go .", "I think so, but go."),
+        ("It is bad, but...", "it is good , but ...", "It is good, but..."),
+        ("And it is bad.", "and it is good .", "And it is good."),
+        ("Sadly, and oddly, we left.", "and oddly , we left .", "And oddly, we left."),
+    ]);
+}
+
+#[test]
+#[rustfmt::skip]
 fn white_space_and_markup_stay() {
     assert_rewrites(&Conventions::default(), &[
         ("\t The  soup was bad.  \r\n", "the soup was good .", "\t The  soup was good.  \r\n"),
