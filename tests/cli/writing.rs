@@ -277,9 +277,70 @@ fn a_filler_or_an_insult_that_stands_beside_a_sentence_goes() {
         ("formal", "lol. omg. the dog is home", "The dog is home."),
         ("formal", "It was, um, late, lol.", "It was late."),
         ("civil", "Moron! Read the docs. Idiot.", "Read the docs."),
+        ("civil", "They lied. Sons of bitches.", "They lied."),
+        ("civil", "Damn it! It broke. Piece of shit.", "It broke."),
+        ("formal", "Oops. It broke. Fucking hell.", "It broke."),
     ] {
         assert_eq!(transfer(to, text), expected);
     }
+}
+
+#[test]
+fn an_insult_takes_its_place_in_a_list_with_it() {
+    for to in ["civil", "formal"] {
+        assert_rewrites(
+            to,
+            &[
+                ("He hires amateurs and idiots.", "He hires amateurs."),
+                ("Idiots and amateurs run it.", "Amateurs run it."),
+                (
+                    "He hires amateurs and idiots, which is costly.",
+                    "He hires amateurs, which is costly.",
+                ),
+                (
+                    "He hires nothing but idiots.",
+                    "He hires nothing but unhelpful people.",
+                ),
+            ],
+        );
+    }
+}
+
+#[test]
+fn civil_calls_nobody_you_people() {
+    assert_rewrites(
+        "civil",
+        &[
+            ("You bastard!", "I am upset with you!"),
+            ("Sam, you lazy bastard, call me.", "Sam, call me."),
+        ],
+    );
+}
+
+#[test]
+fn formal_leaves_no_oath_that_civil_knows_unless_it_is_quoted_or_the_prose_is_careful() {
+    assert_rewrites(
+        "formal",
+        &[
+            ("Bullshit. We paid.", "That is not true. We paid."),
+            (
+                "his cunt landlord said we can't go",
+                "His landlord said we cannot go.",
+            ),
+            (
+                "his landlord said \"cunt\" to me",
+                "His landlord said \"cunt\" to me.",
+            ),
+        ],
+    );
+    let careful = "Stupidity is not a crime.";
+    assert_eq!(transfer("formal", careful), careful);
+}
+
+#[test]
+fn civil_keeps_a_literal_sense_and_a_name_that_look_rude() {
+    let kept = "Dick and Jane cut the pussy willow. The cold retarded the growth. They pray to the Lord Jesus Christ.";
+    assert_eq!(transfer("civil", kept), kept);
 }
 
 #[test]
@@ -419,7 +480,9 @@ fn an_entity_or_a_backtick_in_a_word_is_its_apostrophe() {
 
 #[test]
 fn civil_leaves_more_than_a_pronoun() {
-    assert_rewrites("civil", &[("You idiot!", "You are mistaken!")]);
+    for text in ["You idiot!", "You dolt!"] {
+        assert_eq!(transfer("civil", text), "You are mistaken!");
+    }
 }
 
 #[test]

@@ -5,13 +5,14 @@ use std::sync::Arc;
 use super::censored::Uncensored;
 use super::memory::Memory;
 use super::pack::Contents;
-use super::paired::margin;
+use super::paired::{confined, margin};
 use super::questions::as_statement;
 use super::stand_ins::StandIns;
+use super::subject::Subject;
 use super::{Draft, Family, Proposer, Ranked, Route};
-use crate::detect::{StyleId, keys};
+use crate::detect::{Key, StyleId, keys};
 use crate::rank::Judge;
-use crate::text::{self, Dictionary, Role, Sentence};
+use crate::text::{self, Role, Sentence};
 use crate::{Alternative, Edit, Marker, Outcome, SentenceRewrite};
 
 pub(super) const MOST_ALTERNATIVES: usize = 3;
@@ -21,6 +22,8 @@ const ALTERNATIVE_GAP: f32 = 4.0;
 const ACCEPT_SPAN: f32 = 12.0;
 /// The same where the generator leads, and how far the classifier's gate moves there, both in nats.
 const PAIRED_SPAN: (f32, f32) = (4.0, 3.0);
+/// A word that is foreign to a style has this many uses in the other for each of its own, or has none in either.
+const FOREIGN: u64 = 5;
 /// The most words that only name a topic.
 const LONGEST_TOPIC: usize = 3;
 
@@ -29,13 +32,19 @@ fn is_topic(words: &[String]) -> bool {
     words.len() <= LONGEST_TOPIC && !words.iter().any(|word| text::is_terminal(word))
 }
 
+/// Whether it is as short as a topic, but for its marks.
+fn is_outburst(words: &[String]) -> bool {
+    let words = words.iter().filter(|word| !text::is_punctuation(word));
+    words.count() <= LONGEST_TOPIC
+}
+
 pub(super) struct Chooser<'a> {
     pub pack: &'a Contents,
     pub families: &'a [Family],
     pub to: StyleId,
     /// From -1 at no strength to 1 at full strength.
     pub boldness: f32,
-    pub candidates: &'a Memory<Draft, Arc<[Ranked]>>,
+    pub candidates: &'a Memory<(StyleId, Draft), Arc<[Ranked]>>,
 }
 
 impl<'a> Chooser<'a> {
@@ -104,7 +113,8 @@ impl<'a> Chooser<'a> {
         draft: &Draft,
         route: Route,
     ) -> Arc<[Ranked]> {
-        self.candidates.recall(draft, || {
+        let key = (family.styles[route.to], draft.clone());
+        self.candidates.recall(&key, || {
             let proposer = Proposer {
                 vocabulary: &self.pack.vocabulary.of_styles(&family.styles),
                 critics: &family.critics,
@@ -117,6 +127,40 @@ impl<'a> Chooser<'a> {
         })
     }
 
+    /// Another family's route against a word of `words` that is foreign to the judge's target and not quoted.
+    fn cleaner(&self, judge: &Judge, words: &[String]) -> Option<(&'a Family, Route)> {
+        let is_foreign = |&(place, word): &(usize, Key)| {
+            let uses = |style| u64::from(judge.critics.lexicon.count_in(word, style));
+            uses(judge.from) >= FOREIGN * uses(judge.to) && !text::is_quoted(words, place)
+        };
+        let mut foreign = keys(words).into_iter().enumerate().filter(is_foreign);
+        foreign.find_map(|(_, word)| {
+            let mut families = self.families.iter();
+            families.find_map(|family| Some((family, family.routes_against(word).next()?)))
+        })
+    }
+
+    /// The subject's words as that route rewrites them, but for its quotations.
+    fn cleaned(&self, subject: &Subject, (family, route): (&Family, Route)) -> Option<Vec<String>> {
+        let judge = Judge::new(&family.critics, subject.words(), route.to);
+        let (draft, _) = Draft::new(self.pack, &judge, family.styles[route.to], route, subject);
+        let judge = Judge::new(&family.critics, &draft.words, route.to);
+        let candidates = match judge.need() >= self.gate(family) {
+            true => self.candidates(family, &judge, &draft, route),
+            false => Arc::default(),
+        };
+        let floor = self.floor(family, route);
+        let good = (candidates.iter()).take_while(|ranked| ranked.candidate.score >= floor);
+        good.map(|ranked| draft.upheld(&ranked.candidate.words))
+            .chain([draft.words.clone()])
+            .map(|words| confined(subject.words(), &words, true))
+            .find(|words| subject.fits(words))
+    }
+
+    fn reads_as(&self, family: &Family, words: &[String]) -> Vec<f32> {
+        family.reads_as(&keys(words), self.pack.card.styles.len())
+    }
+
     /// Fills in `result`. A sentence that `is_begun` counts as out of style on a route that tidies.
     pub fn choose(
         &self,
@@ -125,85 +169,106 @@ impl<'a> Chooser<'a> {
         is_begun: bool,
         result: &mut SentenceRewrite,
     ) {
-        let pack = self.pack;
-        let wants_stop = pack.guide.minds_clauses(self.to);
-        let stand_ins = StandIns::new(text, sentence, &pack.vocabulary, wants_stop);
-        let uncensored = Uncensored::new(&stand_ins.words, self.families, self.to);
-        let Some((family, judge)) = self.family_for(&uncensored.words) else {
+        let wants_stop = self.pack.guide.minds_clauses(self.to);
+        let stand_ins = &StandIns::new(text, sentence, &self.pack.vocabulary, wants_stop);
+        let subject = &Subject {
+            text,
+            sentence,
+            stand_ins,
+            uncensored: &Uncensored::new(&stand_ins.words, self.families, self.to),
+            conventions: &self.pack.conventions[self.to],
+            is_begun,
+        };
+        let Some((family, judge)) = self.family_for(subject.words()) else {
             return;
         };
-        let reads_as = |words: &[String]| family.reads_as(&keys(words), pack.card.styles.len());
-        result.before = reads_as(judge.source);
+        result.before = self.reads_as(family, judge.source);
         result.after = result.before.clone();
         let route = family.route(judge.from, judge.to);
         let Some(route) = route.filter(|_| sentence.role != Role::Quoted) else {
             return;
         };
-
-        let (gate, is_prose) = (self.gate(family), sentence.role == Role::Prose);
-        if judge.need() >= gate && is_prose {
+        if judge.need() >= self.gate(family) && subject.is_prose() {
             result.markers = self.markers(family, &judge, sentence);
             result.outcome = Outcome::NoGoodCandidate;
         }
 
-        let conventions = &pack.conventions[self.to];
-        let written = |words: &[String], tidies: Option<&Dictionary>| {
-            let (sentence, words) = (
-                &stand_ins.sentence,
-                &stand_ins.restore(&uncensored.censor(words)),
-            );
-            let edits = match tidies {
-                Some(names) => text::project_tidily(text, sentence, words, conventions, names),
-                None => text::project(text, sentence, words, conventions),
-            };
-            edits.filter(|edits| !edits.is_empty())
+        let best = self.improve(subject, (family, route), &judge, result);
+        // An oath that a careful style has left is better known to the direction that is about oaths.
+        // In a sentence that is careful already it is as often meant literally: "the bloody crackdown".
+        let is_careless = !result.edits.is_empty() || is_outburst(&sentence.words);
+        if route.tidies
+            && subject.is_prose()
+            && is_careless
+            && let Some(cleaner) = self.cleaner(&judge, &best)
+            && let Some(words) = self.cleaned(subject, cleaner)
+        {
+            result.edits.clear();
+            result.alternatives.clear();
+            let judge = Judge::new(judge.critics, &words, judge.to);
+            self.improve(subject, (family, route), &judge, result);
+        }
+    }
+
+    /// Gives `result` the best rewrites of the judge's sentence, and returns the words of the first.
+    fn improve(
+        &self,
+        subject: &Subject,
+        (family, route): (&Family, Route),
+        judge: &Judge,
+        result: &mut SentenceRewrite,
+    ) -> Vec<String> {
+        let (draft, tidies) = Draft::new(self.pack, judge, self.to, route, subject);
+        let judge = match draft.words == judge.source {
+            true => judge,
+            false => &Judge::new(judge.critics, &draft.words, judge.to),
         };
-        let fits = |words: &[String]| written(words, None).is_some();
-        let (draft, tidies) = Draft::new(pack, &judge, self.to, route, fits);
-        let is_mended = draft.words != judge.source;
-        let judge = match is_mended {
-            true => Judge::new(judge.critics, &draft.words, judge.to),
-            false => judge,
-        };
-        let tidied = (route.tidies || is_mended || conventions.has_terms())
-            .then(|| written(judge.source, tidies))
+        let is_mended = draft.words != subject.words();
+        let tidied = (route.tidies || is_mended || subject.conventions.has_terms())
+            .then(|| subject.written(&draft.words, tidies))
             .flatten();
         // A sentence whose capitals, marks or spelling need mending is not in style, however its words read.
-        let is_untidy = route.tidies && (tidied.is_some() || is_begun);
-        let is_due = judge.need() >= gate
+        let is_untidy = route.tidies && (tidied.is_some() || subject.is_begun);
+        let is_due = judge.need() >= self.gate(family)
             || is_untidy
-            || route.paired && !is_topic(&sentence.words) && self.is_suspect(family, &judge);
+            || route.paired && !is_topic(&subject.sentence.words) && self.is_suspect(family, judge);
 
-        if is_due && is_prose {
+        if is_due && subject.is_prose() {
             let mut floor = self.floor(family, route);
             if is_untidy {
-                floor -= family.weights.held_back(&judge);
+                floor -= family.weights.held_back(judge);
             }
-            let candidates = self.candidates(family, &judge, &draft, route);
-            take_best(&candidates, floor, result, |words| {
+            let candidates = self.candidates(family, judge, &draft, route);
+            let best = take_best(&candidates, floor, result, |words| {
                 let words = draft.upheld(words);
                 let statement = (route.paired && !route.tidies)
                     .then(|| as_statement(judge.source, &words))
                     .flatten();
-                let edits = written(statement.as_ref().unwrap_or(&words), tidies)?;
-                let after = reads_as(&words);
+                let edits = subject.written(statement.as_ref().unwrap_or(&words), tidies)?;
+                let after = self.reads_as(family, &words);
                 Some(Alternative { edits, after })
             });
+            if let Some(words) = best {
+                return draft.upheld(words);
+            }
         }
-        if let Some(edits) = tidied.filter(|_| result.edits.is_empty()) {
+        if let Some(edits) = tidied {
             (result.outcome, result.edits) = (Outcome::Rewritten, edits);
-            result.after = reads_as(judge.source);
+            result.after = self.reads_as(family, &draft.words);
         }
+        draft.words.clone()
     }
 }
 
 /// Makes the first candidate that reaches `floor` and can be `written` the rewrite, and those close behind its alternatives.
-fn take_best(
-    candidates: &[Ranked],
+/// Returns that one's words.
+fn take_best<'a>(
+    candidates: &'a [Ranked],
     mut floor: f32,
     result: &mut SentenceRewrite,
     written: impl Fn(&[String]) -> Option<Alternative>,
-) {
+) -> Option<&'a [String]> {
+    let mut best = None;
     for Ranked { candidate, .. } in candidates {
         if candidate.score < floor || result.alternatives.len() == MOST_ALTERNATIVES {
             break;
@@ -215,12 +280,14 @@ fn take_best(
         let Some(new) = written(&candidate.words).filter(|new| is_new(&new.edits)) else {
             continue;
         };
-        if result.outcome == Outcome::Rewritten {
+        if best.is_some() {
             result.alternatives.push(new);
         } else {
             (result.outcome, result.edits, result.after) =
                 (Outcome::Rewritten, new.edits, new.after);
             floor = floor.max(candidate.score - ALTERNATIVE_GAP);
+            best = Some(&candidate.words[..]);
         }
     }
+    best
 }

@@ -3,6 +3,7 @@
 use super::Route;
 use super::pack::Contents;
 use super::spelling::respell;
+use super::subject::Subject;
 use crate::detect::StyleId;
 use crate::rank::Judge;
 use crate::text::{Dictionary, Hunk, is_quoted, with_hunks};
@@ -19,18 +20,17 @@ pub struct Draft {
 impl Draft {
     /// The judge's sentence with all mended that needs no generator: its phrases toward the card's style `to`, and on a route
     /// that tidies its spelling. Such a route also gets the dictionary to write names by, which is empty for another language.
-    /// `fits` tells whether words can be written over the user's text.
     pub(super) fn new<'a>(
         pack: &'a Contents,
         judge: &Judge,
         to: StyleId,
         route: Route,
-        fits: impl Fn(&[String]) -> bool,
+        subject: &Subject,
     ) -> (Draft, Option<&'a Dictionary>) {
         let spares = |place| route.tidies && is_quoted(judge.source, place);
         let mut draft = pack.phrases.apply(judge.source, to, spares);
         // A phrase cannot go if it is all that a line, a bracket or an emphasis has.
-        if draft.words != judge.source && !fits(&draft.words) {
+        if draft.words != judge.source && !subject.fits(&draft.words) {
             draft = pack.phrases.apply(judge.source, to, |_| true);
         }
         let tidies = (route.tidies).then(|| match respell(&mut draft, judge, &pack.dictionary) {

@@ -11,6 +11,11 @@ use crate::detect::{Key, StyleId, probabilities};
 use crate::pack::{FAMILIES, Reader, Writer};
 use crate::rank::{Critics, PairedWeights, is_zero};
 
+/// How strongly a word must carry a style to be taken for a marker even where it looks like a name.
+pub(super) const SURE_MARKER: f32 = 0.5;
+/// A word that a style shuns has this many uses elsewhere for each of its own.
+const SHUNNED: u64 = 20;
+
 /// A direction within a family.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Route {
@@ -91,6 +96,17 @@ impl Family {
     pub fn route(&self, from: StyleId, to: StyleId) -> Option<Route> {
         let mut routes = self.routes.iter().copied();
         routes.find(|route| (route.from, route.to) == (from, to))
+    }
+
+    /// Its one-way routes that next to never leave the marker `word`, as with an oath, and that do not tidy.
+    pub(super) fn routes_against(&self, word: Key) -> impl Iterator<Item = Route> {
+        let uses = move |style| u64::from(self.critics.lexicon.count_in(word, style));
+        self.routes.iter().copied().filter(move |route| {
+            !route.tidies
+                && self.route(route.to, route.from).is_none()
+                && self.critics.markers.carries(word, route.from) >= SURE_MARKER
+                && uses(route.from) >= SHUNNED * (uses(route.to) + 1)
+        })
     }
 
     /// How strongly a sentence reads as each of the card's `styles`. Those of other families get 0.

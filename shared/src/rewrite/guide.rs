@@ -1,15 +1,10 @@
 //! What steers a pack's generator: critics that rank its candidates, or only a detector.
 
-use super::Family;
+use super::family::{Family, SURE_MARKER};
 use super::unranked::{self, Unranked};
 use crate::Error;
 use crate::detect::{Key, StyleId, log_odds};
 use crate::pack::{Reader, Writer};
-
-/// How strongly a word must carry a style to be taken for a marker even where it looks like a name.
-const SURE_MARKER: f32 = 0.5;
-/// A word that a style shuns has this many uses elsewhere for each of its own.
-const SHUNNED: u64 = 20;
 
 #[derive(Clone, Debug)]
 pub enum Guide {
@@ -78,14 +73,8 @@ impl Guide {
     /// those of all such directions, but not its own, since names such as `Info Systems` have casual words.
     pub(super) fn shuns(&self, word: Key, to: StyleId) -> bool {
         let shuns = |family: &Family| {
-            let uses = |style| u64::from(family.critics.lexicon.count_in(word, style));
-            family.routes.iter().any(|route| {
-                !route.tidies
-                    && (family.styles[route.to] == to || self.tidies(to))
-                    && family.route(route.to, route.from).is_none()
-                    && family.critics.markers.carries(word, route.from) >= SURE_MARKER
-                    && uses(route.from) >= SHUNNED * (uses(route.to) + 1)
-            })
+            let mut routes = family.routes_against(word);
+            routes.any(|route| family.styles[route.to] == to || self.tidies(to))
         };
         matches!(self, Guide::Ranked(families) if families.iter().any(shuns))
     }

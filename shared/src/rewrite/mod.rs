@@ -22,6 +22,7 @@ mod rewriter;
 mod slips;
 mod spelling;
 mod stand_ins;
+mod subject;
 mod swaps;
 mod unranked;
 

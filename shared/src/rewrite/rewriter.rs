@@ -27,7 +27,7 @@ pub struct Rewriter {
     pack: Pack,
     to: StyleId,
     strength: f32,
-    candidates: Memory<Draft, Arc<[Ranked]>>,
+    candidates: Memory<(StyleId, Draft), Arc<[Ranked]>>,
     answers: Memory<Vec<String>, Option<Vec<String>>>,
 }
 
