@@ -28,6 +28,7 @@ mod names;
 mod near_words;
 mod numbers;
 mod parts;
+mod people;
 mod project;
 mod quotations;
 mod scan;

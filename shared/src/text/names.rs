@@ -7,7 +7,7 @@ use unicode_normalization::is_nfc;
 
 use super::sentence::words_of;
 use super::token::{Kind, Shape, Token};
-use super::{Lexicon, english};
+use super::{Lexicon, english, people};
 
 /// How a whole sentence uses capitals.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -189,7 +189,8 @@ impl Context<'_> {
         }
         let (first, rest) = (self.word(run.start), run.start + 1..run.end);
         if rest.is_empty() {
-            return if self.is_known(run.start) || self.lexicon.is_ordinary(first) {
+            let is_word = self.is_known(run.start) || self.lexicon.is_ordinary(first);
+            return if is_word && !self.is_person(run.start) {
                 nothing
             } else {
                 run
@@ -225,10 +226,27 @@ impl Context<'_> {
         is_marker(run.start)
             && run
                 .clone()
-                .all(|index| is_marker(index) || is_particle(index))
+                .all(|index| is_marker(index) && !self.is_person(index) || is_particle(index))
             && !self.word(run.end - 1).ends_with("'s")
             && !self.follows_cue(run.start)
             && (is_spelling || is_particle(run.end - 1) || !self.is_subject(run.end))
+    }
+
+    /// Whether the word at `index` is a first name, though the piles may have it as a word.
+    fn is_person(&self, index: usize) -> bool {
+        let word = self.word(index);
+        let stem = word.strip_suffix("'s").unwrap_or(word);
+        if self.shape(index) != Shape::Title || !people::is_given_name(stem) {
+            return false;
+        }
+        if !is_opening(self.text, self.tokens, index) {
+            return !english::is_determiner(self.word(index - 1));
+        }
+        let after = &self.tokens[index + 1..];
+        // In an opinion, `Rich, creamy soup` is spoken to nobody.
+        stem != word
+            || people::acts(self.text, after)
+            || people::stands_apart(after) && !self.lexicon.turns_every_marker()
     }
 
     /// Whether the word at `next` makes a subject of what stands before it.
@@ -295,7 +313,7 @@ impl Context<'_> {
             Shape::Upper if casing != Casing::Upper && self.is_lone_acronym(index) => true,
             Shape::Upper if casing != Casing::Upper && self.is_label(index) => true,
             _ if english::is_function_word(word) => false,
-            _ if follows_title => true,
+            _ if follows_title || self.is_person(index) => true,
             _ if casing == Casing::Upper && self.lexicon.is_ordinary(word) => false,
             _ if !self.is_known(index) => true,
             Shape::Upper if casing != Casing::Upper => {

@@ -11,7 +11,7 @@ use crate::edit;
 
 const MARKERS: &str = "awful terrible rude bad good great best happy loved log wifi wi-fi joy kfc u wtf gtfo mess messy";
 const COMMON: &str = "food staff service soup click buy garden dinner waiter room café see run nice \
-                      really sadly thai order slow call open button menu use day cause";
+                      really sadly thai order slow call open button menu use day cause ask will";
 
 struct WordList;
 

@@ -1,0 +1,50 @@
+//! First names that a pack's piles are likely to have as a word, a slip or slang: `Will`, `Max`, `Wen`.
+
+use super::english;
+use super::token::Token;
+
+#[rustfmt::skip]
+pub(super) fn is_given_name(word: &str) -> bool {
+    matches!(word, "amber" | "art" | "ash" | "bill" | "bob" | "buck" | "bud" | "butch" | "chase" | "chip" | "chuck" | "clay"
+        | "cliff" | "crystal" | "daisy" | "dawn" | "destiny" | "dick" | "don" | "dong" | "drew" | "dusty" | "em" | "faith"
+        | "frank" | "gene" | "ginger" | "grace" | "grant" | "guy" | "holly" | "hope" | "hunter" | "jack" | "jay" | "joy" | "kat"
+        | "kit" | "lance" | "lee" | "lily" | "mark" | "matt" | "max" | "may" | "miles" | "misty" | "nick" | "pat" | "pearl"
+        | "penny" | "peter" | "randy" | "ray" | "rich" | "rob" | "rocky" | "rod" | "rose" | "ruby" | "rusty" | "sandy" | "skip"
+        | "sky" | "sue" | "sunny" | "tad" | "tia" | "ty" | "wade" | "wan" | "wang" | "wen" | "will" | "willy" | "yu")
+}
+
+/// Whether a sentence's first word is spoken to or signs it, given the tokens after it: `Will, call me`.
+pub(super) fn stands_apart(after: &[Token]) -> bool {
+    let is_pause =
+        |next: &Token| matches!(&next.word[..], "," | "-" | "--" | ":" | "." | "!" | "?");
+    after.first().is_none_or(is_pause)
+}
+
+/// Whether it is the subject, as in `Hope just called`, and not in `Hope you call`.
+pub(super) fn acts(text: &str, after: &[Token]) -> bool {
+    let is_adverb = |token: &&Token| {
+        matches!(
+            &token.word[..],
+            "just" | "also" | "never" | "always" | "already" | "still" | "really"
+        )
+    };
+    match after {
+        [next, ..] if next.word == "from" => true,
+        [and, other, ..] if and.word == "and" => {
+            other.word == "i" || other.written(text).starts_with(char::is_uppercase)
+        }
+        _ => {
+            (after.iter().find(|token| !is_adverb(token))).is_some_and(|verb| is_finite(&verb.word))
+        }
+    }
+}
+
+/// Verbs that agree with one person, and that are no nouns.
+#[rustfmt::skip]
+fn is_finite(word: &str) -> bool {
+    let is_past = word.len() > 4 && word.ends_with("ed") && !word.ends_with("eed");
+    is_past || english::is_auxiliary(word) && !word.starts_with("have") || matches!(word, "can" | "can't" | "cannot" | "will"
+        | "won't" | "might" | "must" | "hath" | "says" | "wants" | "needs" | "thinks" | "knows" | "likes" | "loves" | "hates"
+        | "asks" | "keeps" | "makes" | "takes" | "gets" | "seems" | "agrees" | "said" | "told" | "gave" | "took" | "got" | "sent"
+        | "made" | "left" | "went" | "came" | "wrote" | "thought" | "forgot" | "knew" | "found" | "kept" | "broke" | "brought")
+}
