@@ -196,6 +196,18 @@ fn formal_keeps_the_sense_of_a_doubled_negation_and_of_a_wish() {
 }
 
 #[test]
+fn formal_gives_a_capital_to_every_shortened_day_and_month() {
+    assert_rewrites(
+        "formal",
+        &[
+            ("it's due by fri.", "It is due by Fri."),
+            ("it's on mon or tues", "It is on Mon or Tues."),
+            ("we sat down on sat, jan 9", "We sat down on Sat, Jan 9."),
+        ],
+    );
+}
+
+#[test]
 fn formal_keeps_the_unit_of_an_amount() {
     let formal = transfer("formal", "i paid 20 bucks for it");
     assert_eq!(formal, "I paid 20 dollars for it.");
@@ -368,6 +380,30 @@ fn an_oath_or_a_greeting_is_no_part_of_the_name_after_it() {
     ] {
         assert_eq!(transfer(to, kept), kept);
     }
+}
+
+#[test]
+fn a_first_name_that_is_also_a_word_stays_a_name() {
+    for name in ["Will", "Max", "Hope", "Rob", "Lee", "Yu"] {
+        for (to, text, expected) in [
+            ("formal", "_, can u send it?", "_, can you send it?"),
+            (
+                "formal",
+                "_ won't send it tmrw.",
+                "_ will not send it tomorrow.",
+            ),
+            ("formal", "Call With _ Tmrw", "Call With _ Tomorrow"),
+            (
+                "civil",
+                "_, your damn patch broke it.",
+                "_, your patch broke it.",
+            ),
+        ] {
+            let [text, expected] = [text, expected].map(|text| text.replace('_', name));
+            assert_eq!(transfer(to, &text), expected);
+        }
+    }
+    assert_rewrites("formal", &[("Hope u like it.", "I hope you like it.")]);
 }
 
 #[test]

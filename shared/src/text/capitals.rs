@@ -1,5 +1,6 @@
 //! The capitals that names, days and months have in careful prose.
 
+use super::numbers::is_short_date;
 use super::token::Shape;
 use super::{Conventions, Dictionary, NAME, NUMBER, english, parts_clauses};
 
@@ -66,6 +67,7 @@ pub(super) fn write_names(
         let ends_clause = target.get(place + 1).is_none_or(|next| parts_clauses(next));
         let of_date = |part: &str| match part {
             "march" | "may" | "august" if ends_clause && !dictionary.is_empty() => capitalise(part),
+            _ if is_short_date(part) && !dictionary.is_empty() => capitalise(part),
             _ if Shape::of(part) == Shape::Lower => listed(part),
             _ => part.to_owned(),
         };

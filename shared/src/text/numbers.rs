@@ -105,6 +105,12 @@ fn leads_to_date(word: &str) -> bool {
     matches!(word, "in" | "on" | "by" | "since" | "until" | "till" | "til" | "last" | "next")
 }
 
+/// Whether a part of a date is a shortened day or month.
+pub(super) fn is_short_date(part: &str) -> bool {
+    let word = part.trim_end_matches('.');
+    is_short_weekday(word) || english::is_short_month(word) || matches!(word, "wed" | "sat" | "sun")
+}
+
 #[rustfmt::skip]
 fn is_short_weekday(word: &str) -> bool {
     matches!(word, "mon" | "tue" | "tues" | "weds" | "thu" | "thur" | "thurs" | "fri")
