@@ -208,6 +208,16 @@ fn formal_gives_a_capital_to_every_shortened_day_and_month() {
 }
 
 #[test]
+fn formal_keeps_the_day_that_a_thing_is_put_off_to() {
+    assert_rewrites(
+        "formal",
+        &[("we pushed it to tmrw", "We postponed it until tomorrow.")],
+    );
+    let other = transfer("formal", "can we push lunch to tomorrow?");
+    assert!(other.ends_with(" lunch to tomorrow?"), "{other}");
+}
+
+#[test]
 fn formal_keeps_the_unit_of_an_amount() {
     let formal = transfer("formal", "i paid 20 bucks for it");
     assert_eq!(formal, "I paid 20 dollars for it.");
