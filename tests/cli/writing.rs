@@ -218,6 +218,20 @@ fn formal_keeps_the_day_that_a_thing_is_put_off_to() {
 }
 
 #[test]
+fn formal_keeps_the_sense_of_a_short_reply() {
+    assert_rewrites(
+        "formal",
+        &[
+            ("No luck.", "There has been no success."),
+            ("Probably not.", "That is unlikely."),
+            ("Hopefully.", "I hope so."),
+            ("Hopefully, it's there.", "I hope that it is there."),
+            ("Good seeing you!", "It was a pleasure seeing you."),
+        ],
+    );
+}
+
+#[test]
 fn formal_keeps_the_unit_of_an_amount() {
     let formal = transfer("formal", "i paid 20 bucks for it");
     assert_eq!(formal, "I paid 20 dollars for it.");
@@ -357,6 +371,13 @@ fn formal_leaves_no_oath_that_civil_knows_unless_it_is_quoted_or_the_prose_is_ca
     );
     let careful = "Stupidity is not a crime.";
     assert_eq!(transfer("formal", careful), careful);
+}
+
+#[test]
+fn civil_tells_nobody_to_die_and_keeps_a_warning() {
+    assert_rewrites("civil", &[("Go kill yourself.", "Leave me alone.")]);
+    let warning = "You could fall and kill yourself.";
+    assert_eq!(transfer("civil", warning), warning);
 }
 
 #[test]
