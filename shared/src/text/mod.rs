@@ -21,6 +21,7 @@ mod english;
 mod fit;
 mod frames;
 mod holes;
+mod joints;
 mod layout;
 mod literal;
 mod markup;
