@@ -360,6 +360,10 @@ fn formal_leaves_no_oath_that_civil_knows_unless_it_is_quoted_or_the_prose_is_ca
         &[
             ("Bullshit. We paid.", "That is not true. We paid."),
             (
+                "the court wasn't ignorant of it",
+                "The court was not ignorant of it.",
+            ),
+            (
                 "his cunt landlord said we can't go",
                 "His landlord said we cannot go.",
             ),
@@ -434,7 +438,15 @@ fn a_first_name_that_is_also_a_word_stays_a_name() {
             assert_eq!(transfer(to, &text), expected);
         }
     }
-    assert_rewrites("formal", &[("Hope u like it.", "I hope you like it.")]);
+    assert_rewrites(
+        "formal",
+        &[
+            ("Hope u like it.", "I hope you like it."),
+            ("will said it's late", "Will said it is late."),
+            ("max, can u send it?", "Max, can you send it?"),
+            ("will send it tmrw", "I will send it tomorrow."),
+        ],
+    );
 }
 
 #[test]

@@ -9,6 +9,7 @@ use super::stretches::draws_out;
 use super::token::{Kind, Shape};
 use super::{
     Conventions, Dictionary, NUMBER, elisions, english, is_placeholder, is_punctuation, numbers,
+    people,
 };
 
 /// Whether a word follows the one before it without a space.
@@ -129,7 +130,8 @@ impl Fitter<'_> {
             let labels_item =
                 word.len() == 1 && target.get(index + 1).is_some_and(|next| next == ")");
             let is_initials = |origin: usize| self.sentence.tokens[origin].kind == Kind::Initials;
-            if is_first && word == NUMBER && written.starts_with(char::is_alphabetic) {
+            let is_lettered = word == NUMBER && written.starts_with(char::is_alphabetic);
+            if is_first && (is_lettered || people::is_plainly_given_name(written)) {
                 *written = capitalise(written);
             }
             if is_placeholder(word) || labels_item || origins[index].is_some_and(is_initials) {

@@ -236,7 +236,14 @@ impl Context<'_> {
     fn is_person(&self, index: usize) -> bool {
         let word = self.word(index);
         let stem = word.strip_suffix("'s").unwrap_or(word);
-        if self.shape(index) != Shape::Title || !people::is_given_name(stem) {
+        let may_be = match self.shape(index) {
+            Shape::Title => people::is_given_name(stem),
+            Shape::Lower => {
+                index == 0 && self.lexicon.tidies() && people::is_plainly_given_name(word)
+            }
+            Shape::Upper | Shape::Mixed => false,
+        };
+        if !may_be {
             return false;
         }
         if !is_opening(self.text, self.tokens, index) {
@@ -309,7 +316,7 @@ impl Context<'_> {
         let follows_title =
             index > 0 && english::is_title(self.word(index - 1).trim_end_matches('.'));
         match self.shape(index) {
-            Shape::Lower => false,
+            Shape::Lower => self.is_person(index),
             Shape::Upper if casing != Casing::Upper && self.is_lone_acronym(index) => true,
             Shape::Upper if casing != Casing::Upper && self.is_label(index) => true,
             _ if english::is_function_word(word) => false,

@@ -13,6 +13,11 @@ pub(super) fn is_given_name(word: &str) -> bool {
         | "sky" | "sue" | "sunny" | "tad" | "tia" | "ty" | "wade" | "wan" | "wang" | "wen" | "will" | "willy" | "yu")
 }
 
+/// Those that need no capital to be told from their word, which seldom acts or stands apart.
+pub(super) fn is_plainly_given_name(word: &str) -> bool {
+    matches!(word, "don" | "hope" | "lee" | "max" | "will")
+}
+
 /// Whether a sentence's first word is spoken to or signs it, given the tokens after it: `Will, call me`.
 pub(super) fn stands_apart(after: &[Token]) -> bool {
     let is_pause =
