@@ -226,6 +226,8 @@ fn formal_keeps_the_sense_of_a_short_reply() {
             ("Probably not.", "That is unlikely."),
             ("Hopefully.", "I hope so."),
             ("Hopefully, it's there.", "I hope that it is there."),
+            ("how's that sound?", "How does that sound?"),
+            ("how's that work going?", "How is that work going?"),
             ("Good seeing you!", "It was a pleasure seeing you."),
         ],
     );
