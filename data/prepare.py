@@ -234,7 +234,7 @@ def main(corpora: Path, out: Path) -> None:
     out.mkdir(parents=True, exist_ok=True)
     write(tables, out, ".tsv")
     write(drills, out, ".drill.tsv")
-    for style in ("civil", "formal", "modern", "negative", "positive"):
+    for style in ("archaic", "civil", "formal", "modern", "negative", "positive"):
         write_table(out / f"{style}.phrases.tsv", [("phrase", "replacement"), *phrases.rows(style)])
     for style, text in extra.texts(train, chance).items():
         (out / f"{style}.txt").write_text("".join(f"{line}\n" for line in text), encoding="utf-8")

@@ -164,6 +164,8 @@ fn archaic_puts_a_plain_verb_after_didst() {
         "archaic",
         &[
             ("You hoped for rain.", "Thou didst hope for rain."),
+            ("You overslept.", "Thou didst oversleep."),
+            ("I know that you wept.", "I know that thou didst weep."),
             (
                 "You forgot your umbrella.",
                 "Thou didst forget thine umbrella.",
