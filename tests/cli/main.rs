@@ -9,7 +9,12 @@ mod corpora;
 mod detect;
 mod eval;
 mod exchange;
+#[cfg(feature = "shipped")]
+mod names;
+#[cfg(feature = "shipped")]
+mod oaths;
 mod phrases;
+#[cfg(feature = "shipped")]
 mod sentiment;
 mod site;
 mod survey;

@@ -9,7 +9,7 @@ pub fn transfer(to: &str, text: &str) -> String {
 }
 
 #[track_caller]
-fn assert_rewrites(to: &str, pairs: &[(&str, &str)]) {
+pub fn assert_rewrites(to: &str, pairs: &[(&str, &str)]) {
     for &(text, expected) in pairs {
         assert_eq!(transfer(to, text), expected);
     }
@@ -175,18 +175,6 @@ fn archaic_puts_a_plain_verb_after_didst() {
 }
 
 #[test]
-fn civil_keeps_the_sense_of_an_oath_that_praises_or_denies() {
-    assert_rewrites(
-        "civil",
-        &[
-            ("That demo was badass.", "That demo was impressive."),
-            ("Like hell I will.", "I certainly will not."),
-            ("The new build doesn't suck.", "The new build isn't bad."),
-        ],
-    );
-}
-
-#[test]
 fn formal_keeps_the_sense_of_a_doubled_negation_and_of_a_wish() {
     assert_rewrites(
         "formal",
@@ -311,181 +299,6 @@ fn formal_invents_nothing_for_a_word_that_stands_alone() {
 }
 
 #[test]
-fn a_filler_or_an_insult_that_stands_beside_a_sentence_goes() {
-    for (to, text, expected) in [
-        ("formal", "The dog is home. haha", "The dog is home."),
-        ("formal", "lol. omg. the dog is home", "The dog is home."),
-        ("formal", "It was, um, late, lol.", "It was late."),
-        ("civil", "Moron! Read the docs. Idiot.", "Read the docs."),
-        ("civil", "They lied. Sons of bitches.", "They lied."),
-        ("civil", "Damn it! It broke. Piece of shit.", "It broke."),
-        ("formal", "Oops. It broke. Fucking hell.", "It broke."),
-    ] {
-        assert_eq!(transfer(to, text), expected);
-    }
-}
-
-#[test]
-fn an_insult_takes_its_place_in_a_list_with_it() {
-    for to in ["civil", "formal"] {
-        assert_rewrites(
-            to,
-            &[
-                ("He hires amateurs and idiots.", "He hires amateurs."),
-                ("Idiots and amateurs run it.", "Amateurs run it."),
-                (
-                    "He hires amateurs and idiots, which is costly.",
-                    "He hires amateurs, which is costly.",
-                ),
-                (
-                    "He hires nothing but idiots.",
-                    "He hires nothing but unhelpful people.",
-                ),
-            ],
-        );
-    }
-}
-
-#[test]
-fn civil_calls_nobody_you_people() {
-    assert_rewrites(
-        "civil",
-        &[
-            ("You bastard!", "I am upset with you!"),
-            ("Sam, you lazy bastard, call me.", "Sam, call me."),
-        ],
-    );
-}
-
-#[test]
-fn formal_leaves_no_oath_that_civil_knows_unless_it_is_quoted_or_the_prose_is_careful() {
-    assert_rewrites(
-        "formal",
-        &[
-            ("Bullshit. We paid.", "That is not true. We paid."),
-            (
-                "the court wasn't ignorant of it",
-                "The court was not ignorant of it.",
-            ),
-            (
-                "his cunt landlord said we can't go",
-                "His landlord said we cannot go.",
-            ),
-            (
-                "his landlord said \"cunt\" to me",
-                "His landlord said \"cunt\" to me.",
-            ),
-        ],
-    );
-    let careful = "Stupidity is not a crime.";
-    assert_eq!(transfer("formal", careful), careful);
-}
-
-#[test]
-fn civil_tells_nobody_to_die_and_keeps_a_warning() {
-    assert_rewrites("civil", &[("Go kill yourself.", "Leave me alone.")]);
-    let warning = "You could fall and kill yourself.";
-    assert_eq!(transfer("civil", warning), warning);
-}
-
-#[test]
-fn civil_keeps_a_literal_sense_and_a_name_that_look_rude() {
-    let kept = "Dick and Jane cut the pussy willow. The cold retarded the growth. They pray to the Lord Jesus Christ.";
-    assert_eq!(transfer("civil", kept), kept);
-}
-
-#[test]
-fn an_oath_or_a_greeting_is_no_part_of_the_name_after_it() {
-    for (to, text, expected) in [
-        ("civil", "Fucking Steve broke it.", "Steve broke it."),
-        ("formal", "Fucking Steve broke it.", "Steve broke it."),
-        ("civil", "Goddamn Windows crashed.", "Windows crashed."),
-        (
-            "formal",
-            "Hey Priya, can u send it?",
-            "Hello Priya, can you send it?",
-        ),
-    ] {
-        assert_eq!(transfer(to, text), expected);
-    }
-    for (to, kept) in [
-        ("civil", "Dick Turpin was a highwayman."),
-        ("civil", "Bloody Mary is a drink."),
-        ("civil", "Crazy Horse was a leader."),
-        ("formal", "Hey Jude is a song."),
-        ("formal", "Yo La Tengo played."),
-        ("formal", "Info Systems hired her."),
-        ("formal", "Super Bowl tickets are expensive."),
-    ] {
-        assert_eq!(transfer(to, kept), kept);
-    }
-}
-
-#[test]
-fn a_first_name_that_is_also_a_word_stays_a_name() {
-    for name in ["Will", "Max", "Hope", "Rob", "Lee", "Yu"] {
-        for (to, text, expected) in [
-            ("formal", "_, can u send it?", "_, can you send it?"),
-            (
-                "formal",
-                "_ won't send it tmrw.",
-                "_ will not send it tomorrow.",
-            ),
-            ("formal", "Call With _ Tmrw", "Call With _ Tomorrow"),
-            (
-                "civil",
-                "_, your damn patch broke it.",
-                "_, your patch broke it.",
-            ),
-        ] {
-            let [text, expected] = [text, expected].map(|text| text.replace('_', name));
-            assert_eq!(transfer(to, &text), expected);
-        }
-    }
-    assert_rewrites(
-        "formal",
-        &[
-            ("Hope u like it.", "I hope you like it."),
-            ("will said it's late", "Will said it is late."),
-            ("max, can u send it?", "Max, can you send it?"),
-            ("will send it tmrw", "I will send it tomorrow."),
-        ],
-    );
-}
-
-#[test]
-fn formal_writes_out_a_verb_that_is_joined_to_a_name() {
-    assert_rewrites(
-        "formal",
-        &[
-            ("I think Anna's been sick.", "I think Anna has been sick."),
-            (
-                "Maria'll send it and Ben's gonna sign.",
-                "Maria will send it and Ben is going to sign.",
-            ),
-            ("I like Tom's cooking.", "I like Tom's cooking."),
-            ("Lol, Marek's at it again", "Marek is at it again."),
-            ("I'll ping Dana's team.", "I will contact Dana's team."),
-            ("Friday’s gonna be tight.", "Friday is going to be tight."),
-            ("The API's been down.", "The API has been down."),
-            ("It is Anna's not mine.", "It is Anna's not mine."),
-            (
-                "I heard \"Anna's been slow\".",
-                "I heard \"Anna's been slow\".",
-            ),
-        ],
-    );
-    assert_rewrites(
-        "archaic",
-        &[(
-            "Anna's been waiting for you.",
-            "Anna hath been waiting for thee.",
-        )],
-    );
-    assert_rewrites("civil", &[("Wendy's sucks.", "Wendy's is bad.")]);
-}
-
-#[test]
 fn formal_keeps_a_label_and_rewrites_what_follows() {
     assert_rewrites(
         "formal",
@@ -529,18 +342,6 @@ fn a_drawn_out_word_is_read_as_the_plain_one() {
 }
 
 #[test]
-fn an_oath_goes_from_an_emphasis_and_leaves_it_to_a_neighbour() {
-    assert_rewrites(
-        "civil",
-        &[
-            ("This is **fucking** broken.", "This is **broken**."),
-            ("What the _hell_ is this?", "_What_ is this?"),
-            ("Ask **fucking** Steve.", "**Ask** Steve."),
-        ],
-    );
-}
-
-#[test]
 fn an_entity_or_a_backtick_in_a_word_is_its_apostrophe() {
     assert_rewrites(
         "formal",
@@ -559,13 +360,6 @@ fn an_entity_or_a_backtick_in_a_word_is_its_apostrophe() {
             ),
         ],
     );
-}
-
-#[test]
-fn civil_leaves_more_than_a_pronoun() {
-    for text in ["You idiot!", "You dolt!"] {
-        assert_eq!(transfer("civil", text), "You are mistaken!");
-    }
 }
 
 #[test]
@@ -622,79 +416,6 @@ fn formal_finishes_a_line_in_which_it_has_changed_a_sentence() {
 fn a_word_that_is_spoken_of_stays() {
     let text = "The word \"bitch\" is banned.";
     assert_eq!(transfer("civil", text), text);
-}
-
-#[test]
-fn a_stray_capital_is_no_name_and_does_not_spread() {
-    assert_rewrites(
-        "formal",
-        &[
-            ("So Im done and Ive left", "I am finished and I have left."),
-            ("Jony Ive didn't come.", "Jony Ive did not come."),
-            ("Definately not.", "Definitely not."),
-            ("Now IT's down.", "Now IT is down."),
-            (
-                "can you ask john if he's free",
-                "Can you ask John if he is free?",
-            ),
-        ],
-    );
-    assert_rewrites("civil", &[("Screw Comcast.", "I dislike Comcast.")]);
-}
-
-#[test]
-fn formal_gives_capitals_to_a_name_of_several_words_and_to_initials() {
-    assert_rewrites(
-        "formal",
-        &[
-            (
-                "the new office in new york opens before the one in the uk",
-                "The new office in New York opens before the one in the UK.",
-            ),
-            ("Cheers, Dana", "Thank you, Dana."),
-        ],
-    );
-}
-
-#[test]
-fn censored_swearing_is_rewritten_as_if_spelled_out() {
-    for (sentence, censored, plain) in [
-        ("This _ printer is broken again.", "f***ing", "fucking"),
-        ("What the _ is this?", "f***", "fuck"),
-        ("That report is total _.", "bullsh*t", "bullshit"),
-        ("_ this, I am going home.", "F**k", "Fuck"),
-        ("This _ is broken again.", "sh1t", "shit"),
-        ("_ happens.", "Sh!t", "Shit"),
-        ("That _ took my seat.", "a$$hole", "asshole"),
-    ] {
-        let civil = |word| transfer("civil", &sentence.replace('_', word));
-        assert_eq!(civil(censored), civil(plain));
-        assert!(
-            !civil(censored).contains(['*', '1', '!', '$']),
-            "{censored}"
-        );
-    }
-}
-
-#[test]
-fn an_insult_that_shows_only_its_first_letter_goes() {
-    for insult in ["You are an a******.", "She is a b****."] {
-        assert!(!transfer("civil", insult).contains('*'), "{insult}");
-    }
-}
-
-#[test]
-fn stars_that_hide_no_marker_stay() {
-    for text in [
-        "My password is s****** and my card ends in 12**.",
-        "My password is s******.",
-        "Use A* search or the C** pointer.",
-        "We **made it** and **so did I**.",
-    ] {
-        for to in ["civil", "formal"] {
-            assert_eq!(transfer(to, text), text);
-        }
-    }
 }
 
 #[test]

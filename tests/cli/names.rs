@@ -1,0 +1,126 @@
+//! The shipped writing pack on names, and on what only looks like one.
+
+use crate::writing::{assert_rewrites, transfer};
+
+#[test]
+fn an_oath_or_a_greeting_is_no_part_of_the_name_after_it() {
+    for (to, text, expected) in [
+        ("civil", "Fucking Steve broke it.", "Steve broke it."),
+        ("formal", "Fucking Steve broke it.", "Steve broke it."),
+        ("civil", "Goddamn Windows crashed.", "Windows crashed."),
+        (
+            "formal",
+            "Hey Priya, can u send it?",
+            "Hello Priya, can you send it?",
+        ),
+    ] {
+        assert_eq!(transfer(to, text), expected);
+    }
+    for (to, kept) in [
+        ("civil", "Dick Turpin was a highwayman."),
+        ("civil", "Bloody Mary is a drink."),
+        ("civil", "Crazy Horse was a leader."),
+        ("formal", "Hey Jude is a song."),
+        ("formal", "Yo La Tengo played."),
+        ("formal", "Info Systems hired her."),
+        ("formal", "Super Bowl tickets are expensive."),
+    ] {
+        assert_eq!(transfer(to, kept), kept);
+    }
+}
+
+#[test]
+fn a_first_name_that_is_also_a_word_stays_a_name() {
+    for name in ["Will", "Max", "Hope", "Rob", "Lee", "Yu"] {
+        for (to, text, expected) in [
+            ("formal", "_, can u send it?", "_, can you send it?"),
+            (
+                "formal",
+                "_ won't send it tmrw.",
+                "_ will not send it tomorrow.",
+            ),
+            ("formal", "Call With _ Tmrw", "Call With _ Tomorrow"),
+            (
+                "civil",
+                "_, your damn patch broke it.",
+                "_, your patch broke it.",
+            ),
+        ] {
+            let [text, expected] = [text, expected].map(|text| text.replace('_', name));
+            assert_eq!(transfer(to, &text), expected);
+        }
+    }
+    assert_rewrites(
+        "formal",
+        &[
+            ("Hope u like it.", "I hope you like it."),
+            ("will said it's late", "Will said it is late."),
+            ("max, can u send it?", "Max, can you send it?"),
+            ("will send it tmrw", "I will send it tomorrow."),
+        ],
+    );
+}
+
+#[test]
+fn formal_writes_out_a_verb_that_is_joined_to_a_name() {
+    assert_rewrites(
+        "formal",
+        &[
+            ("I think Anna's been sick.", "I think Anna has been sick."),
+            (
+                "Maria'll send it and Ben's gonna sign.",
+                "Maria will send it and Ben is going to sign.",
+            ),
+            ("I like Tom's cooking.", "I like Tom's cooking."),
+            ("Lol, Marek's at it again", "Marek is at it again."),
+            ("I'll ping Dana's team.", "I will contact Dana's team."),
+            ("Friday’s gonna be tight.", "Friday is going to be tight."),
+            ("The API's been down.", "The API has been down."),
+            ("It is Anna's not mine.", "It is Anna's not mine."),
+            (
+                "I heard \"Anna's been slow\".",
+                "I heard \"Anna's been slow\".",
+            ),
+        ],
+    );
+    assert_rewrites(
+        "archaic",
+        &[(
+            "Anna's been waiting for you.",
+            "Anna hath been waiting for thee.",
+        )],
+    );
+    assert_rewrites("civil", &[("Wendy's sucks.", "Wendy's is bad.")]);
+}
+
+#[test]
+fn a_stray_capital_is_no_name_and_does_not_spread() {
+    assert_rewrites(
+        "formal",
+        &[
+            ("So Im done and Ive left", "I am finished and I have left."),
+            ("Jony Ive didn't come.", "Jony Ive did not come."),
+            ("Definately not.", "Definitely not."),
+            ("Now IT's down.", "Now IT is down."),
+            (
+                "can you ask john if he's free",
+                "Can you ask John if he is free?",
+            ),
+        ],
+    );
+    assert_rewrites("civil", &[("Screw Comcast.", "I dislike Comcast.")]);
+}
+
+#[test]
+fn formal_gives_capitals_to_a_name_of_several_words_and_to_initials() {
+    assert_rewrites(
+        "formal",
+        &[
+            (
+                "the new office in new york opens before the one in the uk",
+                "The new office in New York opens before the one in the UK.",
+            ),
+            ("Cheers, Dana", "Thank you, Dana."),
+        ],
+    );
+}
