@@ -239,35 +239,35 @@ impl<'a> Chooser<'a> {
                 floor -= family.weights.held_back(judge);
             }
             let candidates = self.candidates(family, judge, &draft, route);
-            let best = take_best(&candidates, floor, result, |words| {
-                let words = draft.upheld(words);
+            let best = take_best(&candidates, &draft, floor, result, |words| {
                 let statement = (route.paired && !route.tidies)
-                    .then(|| as_statement(judge.source, &words))
+                    .then(|| as_statement(judge.source, words))
                     .flatten();
-                let edits = subject.written(statement.as_ref().unwrap_or(&words), tidies)?;
-                let after = self.reads_as(family, &words);
+                let edits = subject.written(statement.as_deref().unwrap_or(words), tidies)?;
+                let after = self.reads_as(family, words);
                 Some(Alternative { edits, after })
             });
             if let Some(words) = best {
-                return draft.upheld(words);
+                return words;
             }
         }
         if let Some(edits) = tidied {
             (result.outcome, result.edits) = (Outcome::Rewritten, edits);
             result.after = self.reads_as(family, &draft.words);
         }
-        draft.words.clone()
+        draft.words
     }
 }
 
 /// Makes the first candidate that reaches `floor` and can be `written` the rewrite, and those close behind its alternatives.
-/// Returns that one's words.
-fn take_best<'a>(
-    candidates: &'a [Ranked],
+/// Returns that one's words, as `draft` upholds them.
+fn take_best(
+    candidates: &[Ranked],
+    draft: &Draft,
     mut floor: f32,
     result: &mut SentenceRewrite,
     written: impl Fn(&[String]) -> Option<Alternative>,
-) -> Option<&'a [String]> {
+) -> Option<Vec<String>> {
     let mut best = None;
     for Ranked { candidate, .. } in candidates {
         if candidate.score < floor || result.alternatives.len() == MOST_ALTERNATIVES {
@@ -277,7 +277,8 @@ fn take_best<'a>(
             let mut others = result.alternatives.iter();
             *edits != result.edits && others.all(|other| other.edits != *edits)
         };
-        let Some(new) = written(&candidate.words).filter(|new| is_new(&new.edits)) else {
+        let words = draft.upheld(&candidate.words);
+        let Some(new) = written(&words).filter(|new| is_new(&new.edits)) else {
             continue;
         };
         if best.is_some() {
@@ -286,7 +287,7 @@ fn take_best<'a>(
             (result.outcome, result.edits, result.after) =
                 (Outcome::Rewritten, new.edits, new.after);
             floor = floor.max(candidate.score - ALTERNATIVE_GAP);
-            best = Some(&candidate.words[..]);
+            best = Some(words);
         }
     }
     best

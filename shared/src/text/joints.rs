@@ -34,8 +34,8 @@ fn is_pause(word: &str) -> bool {
 
 /// `target` without an "and" or the like that deleted words leave at either end of the sentence: `crooks and.`
 fn without_stranded_links(text: &str, sentence: &Sentence, target: &[String]) -> Vec<String> {
-    let origins = fit::origins(&align(&sentence.words, target), target.len());
     let spelled = |place: usize| {
+        let origins = fit::origins(&align(&sentence.words, target), target.len());
         origins[place].filter(|&old| sentence.tokens[old].written(text) != AMPERSAND)
     };
     let is_word = |word: &String| !is_punctuation(word);

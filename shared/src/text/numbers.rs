@@ -25,7 +25,7 @@ pub(super) fn protect(text: &str, tokens: &mut [Token]) {
                 before_number || is_dated || (is_capitalised && previous.is_some())
             }
             "jan" | "mar" => before_number || after_number || is_dated,
-            "wed" | "sat" | "sun" => is_dated,
+            word if may_be_short_weekday(word) => is_dated,
             "am" | "pm" | "a.m" | "p.m" | "o'clock" | "percent" | "dollar" | "dollars" | "euro"
             | "euros" | "cents" => after_number,
             // Were these words, a pair that writes `5 dollars` for `5 bucks` would teach dropping them.
@@ -108,7 +108,12 @@ fn leads_to_date(word: &str) -> bool {
 /// Whether a part of a date is a shortened day or month.
 pub(super) fn is_short_date(part: &str) -> bool {
     let word = part.trim_end_matches('.');
-    is_short_weekday(word) || english::is_short_month(word) || matches!(word, "wed" | "sat" | "sun")
+    is_short_weekday(word) || english::is_short_month(word) || may_be_short_weekday(word)
+}
+
+/// Shortened days that are also words.
+fn may_be_short_weekday(word: &str) -> bool {
+    matches!(word, "wed" | "sat" | "sun")
 }
 
 #[rustfmt::skip]
