@@ -87,9 +87,26 @@ fn formal_leaves_no_oath_that_civil_knows_unless_it_is_quoted_or_the_prose_is_ca
 
 #[test]
 fn civil_tells_nobody_to_die_and_keeps_a_warning() {
-    assert_rewrites("civil", &[("Go kill yourself.", "Leave me alone.")]);
-    let warning = "You could fall and kill yourself.";
-    assert_eq!(transfer("civil", warning), warning);
+    assert_rewrites(
+        "civil",
+        &[
+            ("Go kill yourself.", "Leave me alone."),
+            ("Shut up and kill yourself.", "Leave me alone."),
+            ("Do us all a favor and kill yourself.", "Leave me alone."),
+            ("Go die in a fire.", "Leave me alone."),
+            ("You should kill yourself.", "Please leave me alone."),
+            ("I hope you die.", "I am very angry with you."),
+        ],
+    );
+    for kept in [
+        "You could hit a tree and kill yourself.",
+        "If you want to kill yourself, please call us.",
+        "Don't eat soap or drink bleach.",
+        "The plants wilt and just die.",
+        "I hope you die happy and old.",
+    ] {
+        assert_eq!(transfer("civil", kept), kept);
+    }
 }
 
 #[test]
