@@ -81,7 +81,11 @@ def inflected(phrase: str, replacement: str) -> Iterator[Pair]:
     for verb in verbs[1].split("|"):
         for before, old, new in tenses(conjugated(verb, IRREGULAR), conjugated(other[1], IRREGULAR)):
             for word in choices(before):
-                yield f"{word} {VERB.sub(old, phrase)}", f"{word.strip('^')} {VERB.sub(new, replacement)}"
+                said = VERB.sub(old, phrase)
+                yield f"{word} {said}", f"{word.strip('^')} {VERB.sub(new, replacement)}"
+                if word == "^":
+                    # A clause also starts after "and", where the verb has the tense of the one before it.
+                    yield f"and {said}", f"and {said.removesuffix('$')}"
 
 
 def forms(line: str) -> list[Pair]:

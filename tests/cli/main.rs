@@ -10,6 +10,8 @@ mod detect;
 mod eval;
 mod exchange;
 #[cfg(feature = "shipped")]
+mod idioms;
+#[cfg(feature = "shipped")]
 mod names;
 #[cfg(feature = "shipped")]
 mod oaths;
