@@ -43,6 +43,7 @@ mod tests;
 mod tidy;
 mod token;
 mod typos;
+mod wraps;
 
 pub use align::{Hunk, align, with_hunks};
 pub use conventions::Conventions;

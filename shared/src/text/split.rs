@@ -4,9 +4,8 @@ use std::ops::Range;
 
 use super::english;
 use super::token::{Gap, Kind, Shape, Token};
+use super::wraps::{Wraps, is_stop};
 
-/// Nobody wraps text narrower than this many bytes without capitals or full stops to show for it.
-const NARROWEST_WRAP: usize = 60;
 /// The most letters that a name shortened with a dot has.
 const SHORT_NAME: usize = 5;
 
@@ -19,13 +18,10 @@ pub(super) fn sentence_lengths(text: &str, block: Range<usize>, tokens: &[Token]
     let splitter = Splitter {
         text,
         tokens,
-        width: text[block.clone()].lines().map(str::len).max().unwrap_or(0),
-        last_stop: tokens
-            .iter()
-            .rposition(|token| is_terminal(&token.word) || token.word.ends_with('.')),
+        wraps: Wraps::of(text, block, tokens),
     };
     let mut lengths = Vec::new();
-    let (mut first, mut line_start, mut quotes) = (0, block.start, 0);
+    let (mut first, mut quotes) = (0, 0);
     // The stop that the tokens so far end with, closing quotes and brackets aside.
     let mut stop = None;
     for (index, token) in tokens.iter().enumerate() {
@@ -43,9 +39,7 @@ pub(super) fn sentence_lengths(text: &str, block: Range<usize>, tokens: &[Token]
                 (Gap::Wall, _) => true,
                 _ if closes => false,
                 (_, Some(stop)) => splitter.ends_after(stop, index),
-                (Gap::LineEnd, None) => {
-                    splitter.ends_with_line(first, index, previous.reach - line_start)
-                }
+                (Gap::LineEnd, None) => splitter.ends_with_line(first, index),
                 (Gap::Emoji, None) => {
                     splitter.is_capitalised(index)
                         && !english::is_first_person(&token.word)
@@ -57,16 +51,10 @@ pub(super) fn sentence_lengths(text: &str, block: Range<usize>, tokens: &[Token]
                 lengths.push(index - first);
                 (first, quotes) = (index, 0);
             }
-            if token.gap >= Gap::LineEnd {
-                let gap = &text[previous.reach..token.span.start];
-                line_start = gap
-                    .rfind('\n')
-                    .map_or(line_start, |end| previous.reach + end + 1);
-            }
         }
         quotes += usize::from(token.word == "\"");
         if !closes {
-            stop = (is_terminal(&token.word) || token.word.ends_with('.')).then_some(index);
+            stop = is_stop(token).then_some(index);
         }
     }
     lengths.extend((first < tokens.len()).then_some(tokens.len() - first));
@@ -76,10 +64,7 @@ pub(super) fn sentence_lengths(text: &str, block: Range<usize>, tokens: &[Token]
 struct Splitter<'a> {
     text: &'a str,
     tokens: &'a [Token],
-    /// The block's longest line, in bytes.
-    width: usize,
-    /// The block's last token that can end a sentence.
-    last_stop: Option<usize>,
+    wraps: Wraps,
 }
 
 impl Splitter<'_> {
@@ -143,21 +128,27 @@ impl Splitter<'_> {
         self.text[..self.tokens[index].span.start].ends_with(' ')
     }
 
-    /// Whether a line of `length` bytes that has no stop ends the sentence that began at `first`, or is hard-wrapped.
-    fn ends_with_line(&self, first: usize, next: usize, length: usize) -> bool {
+    /// Whether a line that has no stop ends the sentence that began at `first`, or is hard-wrapped.
+    fn ends_with_line(&self, first: usize, next: usize) -> bool {
         let (previous, token) = (&self.tokens[next - 1], &self.tokens[next]);
-        let stop_ahead = self.last_stop.filter(|&stop| stop >= next);
-        if self.surely_opens(next) && !english::is_first_person(&token.word) {
+        let end = self.wraps.before(next);
+        let (had_room, stop_ahead) = (end.had_room, end.stop_ahead);
+        if self.surely_opens(next) && !english::is_first_person(&token.word)
+            || end.is_figures && self.is_capitalised(next)
+        {
             return true;
         }
-        if english::leads_on(&previous.word)
+        // A message may end as `i wanted to but couldn't` does.
+        let is_clipped = self.wraps.is_list && had_room && english::is_auxiliary(&previous.word);
+        if english::leads_on(&previous.word) && !is_clipped
             || (token.kind == Kind::Punctuation && token.word != "\"")
         {
             return false;
         }
-        // A wrapper would have put the next word on this line if there had been room, give or take a ragged edge.
-        let had_room = length + 1 + token.span.len() + self.width / 4 <= self.width;
-        let looks_wrapped = !had_room && (stop_ahead.is_some() || length >= NARROWEST_WRAP);
+        let looks_wrapped = self.wraps.looks_wrapped(end);
+        if self.wraps.is_list && !looks_wrapped {
+            return true;
+        }
         if self.is_capitalised(next) {
             return previous.word == ":" || !looks_wrapped;
         }

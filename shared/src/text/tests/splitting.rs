@@ -41,9 +41,29 @@ fn hard_wraps_join_and_lines_without_stops_do_not() {
         ("Hey staff\nthe soup that we had last night was bad.", "hey staff | the soup that we had last night was bad ."),
         ("awful food\nthe soup that we had last night was bad.", "awful food | the soup that we had last night was bad ."),
         ("The soup was bad\nYeah, we left.", "the soup was bad | yeah , we left ."),
+        ("The waiter said\nthat we\nate late\nat night, and the soup\nwas the worst that he had ever seen.",
+         "the waiter said that we ate late at night , and the soup was the worst that he had ever seen ."),
+        ("Hey staff\nThe soup that we had on the terrace last\nnight was bad.\nThanks\nthe staff",
+         "hey staff | the soup that we had on the terrace last night was bad . | thanks | the staff"),
+        ("7\n00:00:01,000 --> 00:00:03,000\nI think that the soup\nwas bad.", "i think that the soup was bad ."),
         ("It was bad.\n\nʼ", "it was bad ."),
         ("> It was very\n> bad.", "it was very bad ."),
     ]);
+}
+
+#[test]
+fn messages_on_lines_of_their_own_stay_apart_whatever_stands_near_them() {
+    let long = "the soup that we had last night on the terrace was bad and very cold";
+    for lines in [
+        &["the soup was very bad", "we left", "it was cold."][..],
+        &["we wanted to but couldn't", "it was bad", "we left", long],
+        &["Awful food", "it was bad", "we left", long],
+        &[long, "it was bad", "we left", "great staff"],
+    ] {
+        let text = lines.join("\n");
+        let expected = lines.join(" | ").to_lowercase().replace('.', " .");
+        assert_seen(&[(&text, &expected)]);
+    }
 }
 
 #[test]

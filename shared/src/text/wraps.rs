@@ -1,0 +1,99 @@
+//! Tells the line ends that wrapping made from those that a writer typed, by the shape of a block.
+
+use std::ops::Range;
+
+use super::english;
+use super::split::is_terminal;
+use super::token::{Gap, Kind, Token};
+
+/// Nobody wraps text narrower than this many bytes without capitals or full stops to show for it.
+const NARROWEST_WRAP: usize = 60;
+/// So many short lines without a stop make a list of messages. One may be a greeting or a title.
+const LIST_LINES: usize = 2;
+
+/// What a line's length and the lines after it say of its end.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct LineEnd {
+    /// The next line's first token.
+    next: usize,
+    length: usize,
+    /// A wrapper would have put the next word on this line, give or take a ragged edge.
+    pub had_room: bool,
+    /// The line has only figures and marks, as a subtitle's times do.
+    pub is_figures: bool,
+    /// The first stop that wrapped lines lead on to.
+    pub stop_ahead: Option<usize>,
+}
+
+pub(super) struct Wraps {
+    ends: Vec<LineEnd>,
+    /// Whether the block has a message on each line.
+    pub is_list: bool,
+}
+
+pub(super) fn is_stop(token: &Token) -> bool {
+    is_terminal(&token.word) || token.word.ends_with('.')
+}
+
+impl Wraps {
+    pub fn of(text: &str, block: Range<usize>, tokens: &[Token]) -> Wraps {
+        let mut ends = line_ends(text, block, tokens);
+        let is_prose = is_prose(text, tokens);
+        let (mut stop_ahead, mut line_end, mut typed) = (None, tokens.len(), 0);
+        for end in ends.iter_mut().rev() {
+            let own_stop = (end.next..line_end).find(|&index| is_stop(&tokens[index]));
+            end.stop_ahead = own_stop.or(stop_ahead);
+            let (last, next) = (&tokens[end.next - 1], &tokens[end.next]);
+            let is_typed = !is_prose
+                && end.had_room
+                && last.kind == Kind::Word
+                && !is_stop(last)
+                && !english::leads_on(&last.word)
+                && !english::is_conjunction(&next.word);
+            typed += usize::from(is_typed);
+            stop_ahead = end.stop_ahead.filter(|_| !is_typed);
+            line_end = end.next;
+        }
+        let is_list = typed >= LIST_LINES;
+        Wraps { ends, is_list }
+    }
+
+    /// The end of the line before the token at `next`, which must open one.
+    pub fn before(&self, next: usize) -> LineEnd {
+        self.ends[self.ends.partition_point(|end| end.next < next)]
+    }
+
+    pub fn looks_wrapped(&self, end: LineEnd) -> bool {
+        !end.had_room && (end.stop_ahead.is_some() || end.length >= NARROWEST_WRAP && !self.is_list)
+    }
+}
+
+/// Whether a block opens with a capital and ends with a stop. Its short lines may be edited, or a clause each.
+fn is_prose(text: &str, tokens: &[Token]) -> bool {
+    let first = tokens.iter().find(|token| token.kind != Kind::Punctuation);
+    let last = (tokens.iter()).rfind(|token| !matches!(&token.word[..], "\"" | "'" | ")"));
+    first.is_some_and(|token| !token.written(text).starts_with(char::is_lowercase))
+        && last.is_some_and(|token| is_stop(token) || token.word == ":")
+}
+
+fn line_ends(text: &str, block: Range<usize>, tokens: &[Token]) -> Vec<LineEnd> {
+    let width = text[block.clone()].lines().map(str::len).max().unwrap_or(0);
+    let (mut line_start, mut first) = (block.start, 0);
+    let is_figure = |token: &Token| !token.written(text).contains(char::is_alphabetic);
+    let mut ends = Vec::new();
+    for next in (1..tokens.len()).filter(|&next| tokens[next].gap >= Gap::LineEnd) {
+        let (reach, span) = (tokens[next - 1].reach, &tokens[next].span);
+        let length = reach - line_start;
+        ends.push(LineEnd {
+            next,
+            length,
+            had_room: length + 1 + span.len() + width / 4 <= width,
+            is_figures: tokens[first..next].iter().all(is_figure),
+            stop_ahead: None,
+        });
+        first = next;
+        line_start =
+            (text[reach..span.start].rfind('\n')).map_or(line_start, |end| reach + end + 1);
+    }
+    ends
+}
