@@ -23,6 +23,7 @@ mod frames;
 mod holes;
 mod joints;
 mod layout;
+mod leads;
 mod literal;
 mod markup;
 mod names;

@@ -134,6 +134,7 @@ impl Splitter<'_> {
         let end = self.wraps.before(next);
         let (had_room, stop_ahead) = (end.had_room, end.stop_ahead);
         if self.surely_opens(next) && !english::is_first_person(&token.word)
+            || end.opens_item
             || end.is_figures && self.is_capitalised(next)
         {
             return true;

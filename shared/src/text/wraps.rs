@@ -3,12 +3,13 @@
 use std::ops::Range;
 
 use super::english;
+use super::leads::Lead;
 use super::split::is_terminal;
 use super::token::{Gap, Kind, Token};
 
 /// Nobody wraps text narrower than this many bytes without capitals or full stops to show for it.
 const NARROWEST_WRAP: usize = 60;
-/// So many short lines without a stop make a list of messages. One may be a greeting or a title.
+/// So many short lines without a stop make a list of messages. One does where no line has a stop, and may else be a greeting or a title.
 const LIST_LINES: usize = 2;
 
 /// What a line's length and the lines after it say of its end.
@@ -21,6 +22,8 @@ pub(super) struct LineEnd {
     pub had_room: bool,
     /// The line has only figures and marks, as a subtitle's times do.
     pub is_figures: bool,
+    /// The next line opens as the one before or after it does.
+    pub opens_item: bool,
     /// The first stop that wrapped lines lead on to.
     pub stop_ahead: Option<usize>,
 }
@@ -54,7 +57,7 @@ impl Wraps {
             stop_ahead = end.stop_ahead.filter(|_| !is_typed);
             line_end = end.next;
         }
-        let is_list = typed >= LIST_LINES;
+        let is_list = typed >= LIST_LINES || typed > 0 && !tokens.iter().any(is_stop);
         Wraps { ends, is_list }
     }
 
@@ -80,20 +83,30 @@ fn line_ends(text: &str, block: Range<usize>, tokens: &[Token]) -> Vec<LineEnd> 
     let width = text[block.clone()].lines().map(str::len).max().unwrap_or(0);
     let (mut line_start, mut first) = (block.start, 0);
     let is_figure = |token: &Token| !token.written(text).contains(char::is_alphabetic);
-    let mut ends = Vec::new();
+    let lead_at = |start: usize| Lead::of(text[start..block.end].lines().next()?);
+    let mut lead = lead_at(line_start);
+    let mut ends: Vec<LineEnd> = Vec::new();
     for next in (1..tokens.len()).filter(|&next| tokens[next].gap >= Gap::LineEnd) {
         let (reach, span) = (tokens[next - 1].reach, &tokens[next].span);
         let length = reach - line_start;
+        let mut opens_item = false;
+        if let Some(end) = text[reach..span.start].rfind('\n') {
+            line_start = reach + end + 1;
+            let before = std::mem::replace(&mut lead, lead_at(line_start));
+            opens_item = lead.is_some() && lead == before;
+        }
+        if let Some(last) = ends.last_mut() {
+            last.opens_item |= opens_item;
+        }
         ends.push(LineEnd {
             next,
             length,
             had_room: length + 1 + span.len() + width / 4 <= width,
             is_figures: tokens[first..next].iter().all(is_figure),
+            opens_item,
             stop_ahead: None,
         });
         first = next;
-        line_start =
-            (text[reach..span.start].rfind('\n')).map_or(line_start, |end| reach + end + 1);
     }
     ends
 }

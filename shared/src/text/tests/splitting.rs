@@ -67,6 +67,32 @@ fn messages_on_lines_of_their_own_stay_apart_whatever_stands_near_them() {
 }
 
 #[test]
+fn lines_that_open_alike_stay_apart_unless_they_are_a_wrapped_comment() {
+    let line = "the soup that we had last night on the terrace was bad and very cold";
+    let crosses_a_line = |leads: [&str; 2]| {
+        let text = format!("{}{line}\n{}{line}", leads[0], leads[1]);
+        let found = sentences(&text, &WordList, MAX_WORDS);
+        (found.iter()).any(|sentence| text[sentence.span.clone()].contains('\n'))
+    };
+    for leads in [
+        ["– "; 2],
+        ["-"; 2],
+        ["✅ ", "❌ "],
+        ["(1) ", "(2) "],
+        ["a) ", "b) "],
+        ["1\t", "2\t"],
+        ["sam: ", "Dana Wu: "],
+        ["[10:02] sam: ", "[10:03] dana: "],
+        ["1/4/27, 10:02 - Sam: ", "1/4/27, 10:03 - Dana: "],
+    ] {
+        assert!(!crosses_a_line(leads), "{leads:?}");
+    }
+    for leads in [["> "; 2], ["// "; 2], ["-- "; 2], ["", "– "], ["2 ", "3 "]] {
+        assert!(crosses_a_line(leads), "{leads:?}");
+    }
+}
+
+#[test]
 #[rustfmt::skip]
 fn blocks_follow_markdown_and_html() {
     assert_seen(&[
