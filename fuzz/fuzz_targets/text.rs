@@ -78,6 +78,19 @@ impl Lexicon for ByLength {
     }
 }
 
+/// `text` with the first letter of each word in lower case.
+fn uncapitalised(text: &str) -> String {
+    let lower = |word: &str| {
+        let mut word = word.to_owned();
+        if let Some(first) = word.get_mut(..1) {
+            first.make_ascii_lowercase();
+        }
+        word
+    };
+    let words = text.split_inclusive(|c: char| !c.is_ascii_alphabetic());
+    words.map(lower).collect()
+}
+
 fuzz_target!(|input: &[u8]| {
     let Some((choices, text)) = input.split_first_chunk::<4>() else {
         return;
@@ -115,12 +128,16 @@ fuzz_target!(|input: &[u8]| {
         let edits = edits.unwrap_or_default();
         for index in (0..words.len()).filter(|&index| is_placeholder(&words[index])) {
             let protected = sentence.span_of(index..index + 1);
-            // A number in letters may gain or lose its capital.
-            let number = (words[index] == NUMBER).then(|| text[protected.clone()].to_lowercase());
+            let written = &text[protected.clone()];
             for edit in &edits {
                 let is_apart = edit.end <= protected.start || protected.end <= edit.start;
-                let repeats = |number: &String| edit.replacement.to_lowercase().contains(number);
-                assert!(is_apart || number.as_ref().is_some_and(repeats));
+                // A number in letters may gain or lose its capital.
+                let is_repeated = words[index] == NUMBER
+                    && written.contains(char::is_alphabetic)
+                    && edit.start <= protected.start
+                    && protected.end <= edit.end
+                    && uncapitalised(&edit.replacement).contains(&uncapitalised(written));
+                assert!(is_apart || is_repeated);
             }
         }
         all_edits.extend(edits);

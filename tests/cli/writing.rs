@@ -306,6 +306,13 @@ fn what_stands_around_a_sentence_does_not_change_its_rewrite() {
             "[10:42] _",
             "Priya: _",
             "// _",
+            "(1) _",
+            "b) _",
+            "b. _",
+            "-_",
+            "7\t_",
+            "[10:42] sam: _",
+            "1/4/27, 10:42 - Priya: _",
         ] {
             assert_eq!(
                 transfer(to, &frame.replace('_', text)),

@@ -7,7 +7,7 @@ use unicode_normalization::is_nfc;
 
 use super::sentence::words_of;
 use super::token::{Kind, Shape, Token};
-use super::{Lexicon, english, people};
+use super::{Lexicon, english, frames, people};
 
 /// How a whole sentence uses capitals.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -63,7 +63,7 @@ impl Casing {
 /// Whether the token at `index` stands where any word may take a capital.
 pub(super) fn is_opening(text: &str, tokens: &[Token], index: usize) -> bool {
     match &tokens[..index] {
-        [] => true,
+        _ if index == 0 || frames::follows_lead(text, tokens, index) => true,
         [.., last] if matches!(last.word.as_str(), "\"" | "'") => {
             last.touches(&tokens[index])
                 || text[last.span.end..].starts_with(['*', '_'])

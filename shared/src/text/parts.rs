@@ -76,7 +76,8 @@ pub(super) fn parts(
         let follows_label = parts
             .last()
             .is_some_and(|last| last.role == Role::Label && last.tokens.end == start);
-        let follows_lead = start == bare.start && tokens[..start].iter().any(Token::is_protected);
+        let leads = |token: &Token| token.is_protected() || token.word == ")";
+        let follows_lead = start == bare.start && tokens[..start].iter().any(leads);
         let opens = match follows_label || follows_lead || is_aside && start == bare.start {
             true => !first.written(text).starts_with(char::is_lowercase),
             false => start == bare.start,

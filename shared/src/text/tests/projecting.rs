@@ -337,7 +337,7 @@ fn tidying_mends_capitals_and_marks_and_leaves_names_alone() {
         ),
         (
             "(b) the soup is bad",
-            "( b ) the soup is bad .",
+            "the soup is bad .",
             "(b) the soup is bad.",
         ),
         (
