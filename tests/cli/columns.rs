@@ -2,7 +2,7 @@
 
 use restyle_core::Rewrite;
 
-use crate::support::Finish;
+use crate::support::{Finish, Scratch};
 use crate::transfer::{praise, to_positive};
 
 /// `@` in a template stands for the "terrible" that must change.
@@ -47,6 +47,21 @@ fn json_lines_keep_their_spacing_escapes_and_other_values() {
         r#"{ "n" : 1.50, "in": {"text": "terrible"},"text" :"\ud83c\udf5c \u00e9.\n\nThe soup was @." , "z":[1e3]}"#,
         "\r\n{}\n{\"text\":\"The soup was @.\"}",
     )]);
+}
+
+#[test]
+fn a_table_without_a_column_is_read_as_prose_with_a_warning() {
+    let scratch = Scratch::default();
+    for (name, flags, warns) in [
+        ("notes.CSV", "", true),
+        ("notes.csv", "--column text", false),
+        ("notes.txt", "", false),
+    ] {
+        let file = scratch.write(name, "text\nThe soup was terrible.\n");
+        let finished = to_positive(flags).arg(file).finish();
+        assert_eq!(finished.stderr.contains("--column NAME"), warns, "{name}");
+        assert!(finished.success().contains(&praise()));
+    }
 }
 
 #[test]

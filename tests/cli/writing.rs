@@ -309,6 +309,9 @@ fn what_stands_around_a_sentence_does_not_change_its_rewrite() {
             "(1) _",
             "b) _",
             "b. _",
+            "iv. _",
+            "(ii) _",
+            "iv.\t_",
             "-_",
             "7\t_",
             "[10:42] sam: _",
@@ -321,6 +324,17 @@ fn what_stands_around_a_sentence_does_not_change_its_rewrite() {
         }
     }
     assert_rewrites("formal", &[("It works. (mostly)", "It works. (mostly)")]);
+}
+
+#[test]
+fn rows_from_a_spreadsheet_are_rewritten_cell_by_cell() {
+    assert_eq!(
+        transfer(
+            "formal",
+            "id\tname\tnote\tpaid\n2\tRose\tcan't log in\tn\n3\tBill\tthx for the help\ty"
+        ),
+        "id\tname\tnote\tpaid\n2\tRose\tCannot log in\tn\n3\tBill\tThank you for the help\ty"
+    );
 }
 
 #[test]

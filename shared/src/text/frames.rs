@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use super::leads::{is_count, is_roman};
 use super::token::{Kind, Token};
 use super::{is_auxiliary, opens_subject};
 
@@ -10,21 +11,17 @@ const LONGEST_STAMP: usize = 8;
 
 /// How many tokens count an item, as `(1)` and `b)` do, or are a mere dash.
 fn marker_length(text: &str, tokens: &[Token]) -> usize {
-    let counts = |token: &Token| {
-        let written = token.written(text);
-        written.len() == 1 && written.starts_with(char::is_alphanumeric)
-            || written.len() == 2 && written.parse::<u8>().is_ok()
-    };
     let is_word = |token: &Token| token.kind == Kind::Word;
     // In "(a) isn't allowed" the letter is the subject.
     let is_marker = |count: &Token, close: &Token, next: &Token| {
-        counts(count) && close.word == ")" && !is_auxiliary(&next.word)
+        is_count(count.written(text)) && close.word == ")" && !is_auxiliary(&next.word)
     };
+    // A later letter, such as "k", is more often a reply.
+    let is_early = |word: &str| matches!(word.as_bytes(), [b'a'..=b'h']) || is_roman(word);
     match tokens {
         [open, count, close, next, ..] if open.word == "(" && is_marker(count, close, next) => 3,
         [count, close, next, ..] if is_marker(count, close, next) => 2,
-        // A later letter, such as "k", is more often a reply.
-        [letter, dot] if matches!(letter.word.as_bytes(), [b'a'..=b'h']) && dot.word == "." => 2,
+        [letter, dot] if is_early(&letter.word) && dot.word == "." => 2,
         [mark, word, ..] if matches!(&mark.word[..], "-" | "--" | "/") && is_word(word) => {
             usize::from(mark.word == "-" || !mark.touches(word))
         }
@@ -47,7 +44,7 @@ fn has_time(text: &str, token: &Token) -> bool {
     token.written(text).as_bytes().windows(3).any(is_time)
 }
 
-/// How many tokens name the speaker, the time or those addressed, or fill a column of their own.
+/// How many tokens name the speaker, the time or those addressed.
 fn address_length(text: &str, tokens: &[Token]) -> usize {
     let protected = tokens
         .iter()
@@ -65,10 +62,8 @@ fn address_length(text: &str, tokens: &[Token]) -> usize {
     let begins = |token: &Token| {
         opens_subject(&token.word) || token.written(text).starts_with(char::is_uppercase)
     };
-    let opens_column = |place: usize| text[..tokens[place].span.start].ends_with('\t');
     match tokens.get(protected).map(|mark| &mark.word[..]) {
         Some(":") if protected > 0 && is_word(protected + 1) => protected + 1,
-        _ if is_word(protected) && opens_column(protected) => protected,
         _ if is_word(tags) && begins(&tokens[tags]) => tags,
         _ => 0,
     }

@@ -8,10 +8,26 @@ pub(super) enum Lead {
     /// A number or a letter that counts, or a time.
     Count,
     Speaker,
+    /// A cell that a tab ends.
+    Cell,
 }
 
 /// The most bytes that a speaker's name has.
 const LONGEST_NAME: usize = 24;
+
+/// Whether an item may be counted with `label`: one letter or digit, two digits, or a small Roman numeral.
+pub(super) fn is_count(label: &str) -> bool {
+    label.len() == 1 && label.starts_with(char::is_alphanumeric)
+        || label.len() == 2 && label.parse::<u8>().is_ok()
+        || is_roman(label)
+}
+
+pub(super) fn is_roman(label: &str) -> bool {
+    matches!(
+        label,
+        "i" | "ii" | "iii" | "iv" | "v" | "vi" | "vii" | "viii" | "ix" | "x"
+    )
+}
 
 impl Lead {
     /// Marks that every line of a wrapped quotation or comment has are none.
@@ -19,12 +35,14 @@ impl Lead {
         let line = line.trim_start_matches(['>', ' ', '\t']);
         let first = line.chars().next()?;
         let head = line.split(' ').next()?;
-        let is_letter = head.len() == 2 && head.ends_with([')', '.']);
+        let is_letter = head.strip_suffix([')', '.']).is_some_and(is_count);
         let is_sign = "-([<@".contains(first) && !line.starts_with("--")
             || !first.is_ascii() && !first.is_alphanumeric() && !"“‘«│".contains(first);
-        if is_sign {
+        if line.contains('\t') {
+            Some(Lead::Cell)
+        } else if is_sign {
             Some(Lead::Sign)
-        } else if first.is_ascii_digit() && head.contains([':', '/', '\t'])
+        } else if first.is_ascii_digit() && head.contains([':', '/'])
             || first.is_ascii_alphabetic() && is_letter
         {
             Some(Lead::Count)

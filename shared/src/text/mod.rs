@@ -8,6 +8,7 @@
 
 mod align;
 mod capitals;
+mod cells;
 mod clitics;
 mod compounds;
 mod conventions;

@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use super::cells::is_in_cell;
 use super::frames::unframed;
 use super::token::{Kind, Token};
 use super::{Lexicon, is_punctuation, is_terminal, split};
@@ -50,6 +51,10 @@ pub(super) fn parts(
     max_words: usize,
 ) -> Vec<Part> {
     let careful = lexicon.filter(|lexicon| lexicon.tidies());
+    // A lone word in a cell is a value or a column's name, such as `id` or `n`.
+    if matches!(tokens, [only] if careful.is_some() && is_in_cell(text, only.span.clone())) {
+        return Vec::new();
+    }
     let bare = lexicon.map_or(0..tokens.len(), |lexicon| {
         unframed(text, tokens, lexicon.tidies())
     });

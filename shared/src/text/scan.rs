@@ -44,15 +44,13 @@ impl Scanner<'_> {
     fn step(&mut self, c: char) {
         let next = self.at + c.len_utf8();
         if c.is_whitespace() {
-            let is_line_end = matches!(c, '\n' | '\r' | '\u{85}' | '\u{2028}' | '\u{2029}');
-            self.pass(
-                next,
-                if is_line_end {
-                    Gap::LineEnd
-                } else {
-                    Gap::Plain
-                },
-            );
+            let gap = match c {
+                '\n' | '\r' | '\u{85}' | '\u{2028}' | '\u{2029}' => Gap::LineEnd,
+                // It parts cells, unless it only indents.
+                '\t' if self.gap < Gap::LineEnd && !self.tokens.is_empty() => Gap::Wall,
+                _ => Gap::Plain,
+            };
+            self.pass(next, gap);
         } else if c.is_alphanumeric() {
             self.word();
         } else if self.text[self.at..].starts_with(AMPERSAND) && self.text[..self.at].ends_with(' ')

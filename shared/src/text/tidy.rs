@@ -1,7 +1,8 @@
 //! Fits a rewrite toward a careful style to the kind of line that it stands in.
 
 use super::align::with_hunks;
-use super::english::{is_inverted, is_personal_subject, may_open_question};
+use super::cells::{is_in_cell, line_head};
+use super::english::{is_inverted, is_personal_subject, may_open_question, opens_subject};
 use super::fit::Fitter;
 use super::names::Casing;
 use super::project::project_with;
@@ -11,8 +12,6 @@ use super::token::Gap;
 use super::{Conventions, Dictionary, is_placeholder, is_punctuation};
 use crate::Edit;
 
-/// How far back from a sentence the start of its line is looked for, in characters.
-const LINE_HEAD: usize = 400;
 /// With fewer words and no pronoun for a subject, a line without a last mark may be a label or a signature.
 const SHORTEST_STATEMENT: usize = 4;
 /// With more words, a line is a statement even if it has its capital.
@@ -28,19 +27,15 @@ pub fn project_tidily(
     conventions: &Conventions,
     dictionary: &Dictionary,
 ) -> Option<Vec<Edit>> {
-    let opening = text[..sentence.span.start]
-        .chars()
-        .rev()
-        .take(LINE_HEAD)
-        .take_while(|&c| c != '\n')
-        .last();
-    let is_label = matches!(opening, Some('#' | '|'));
-    let is_heading = is_label || sentence.habits.casing == Casing::Title;
+    let opening = line_head(text, sentence.span.start).chars().next();
     let is_open = !sentence.words.last().is_some_and(|last| is_terminal(last));
     let end = sentence
         .tokens
         .last()
         .map_or(sentence.span.end, |last| last.span.end);
+    let is_label =
+        matches!(opening, Some('#' | '|')) || is_open && is_in_cell(text, sentence.span.start..end);
+    let is_heading = is_label || sentence.habits.casing == Casing::Title;
     let smiles = text[end..].starts_with([':', ';', '=']);
     let is_item = opening.is_some_and(|c| matches!(c, '-' | '*' | '+' | '0'..='9'));
     let ends_line = text[end..].chars().next().is_none_or(char::is_control);
@@ -79,12 +74,23 @@ pub fn project_tidily(
     )
 }
 
-/// `target` without the words that it only adds.
+/// `target` without the words that it only adds, and without a subject that `source` leaves out.
 fn without_additions(source: &[String], target: &[String]) -> Vec<String> {
-    with_hunks(source, target, |hunk| {
+    let mut kept = with_hunks(source, target, |hunk| {
         let mut added = target[hunk.target.clone()].iter();
         !hunk.source.is_empty() || added.all(|word| is_punctuation(word))
-    })
+    });
+    // "im", "its" and "idk" have one.
+    let has_subject =
+        |first: &String| first.starts_with('i') || opens_subject(first) || first == "me";
+    let added = match &kept[..] {
+        _ if source.first().is_none_or(has_subject) => 0,
+        [subject, ..] if subject != "i" && subject != "it" => 0,
+        [_, verb, next, ..] if (verb == "am" || verb == "is") && !is_punctuation(next) => 2,
+        [_, next, ..] if !is_punctuation(next) => 1,
+        _ => 0,
+    };
+    kept.split_off(added)
 }
 
 /// The last mark for a sure statement or question that ends on a plain word. A stop would become part of an address.

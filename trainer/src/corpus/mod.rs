@@ -16,7 +16,7 @@ mod survey;
 mod table;
 mod word_lists;
 
-pub use file::read_text;
+pub use file::{Format, read_text};
 pub use layout::{Corpus, Split, read_aligned, read_lines};
 pub use notice::read_notice;
 pub use pairs::{Pairs, two_styles};

@@ -400,7 +400,11 @@ fn tidying_mends_capitals_and_marks_and_leaves_names_alone() {
         ("it is bad :|", "it is bad .", "It is bad. :|"),
         ("it is bad :o", "it is bad .", "It is bad. :o"),
         ("Thx,\nAnna", "thanks , <name> .", "Thanks,\nAnna"),
-        ("| soup |", "it is soup too .", "| Soup |"),
+        ("| hot soup |", "it is hot soup too .", "| Hot soup |"),
+        ("| can't eat |", "i cannot eat .", "| Cannot eat |"),
+        ("| all done |", "i am finished .", "| Finished |"),
+        ("| im done |", "i am finished .", "| I am finished |"),
+        ("we eat\tsoup", "we eat it .", "We eat\tsoup"),
         ("SOUP, SOUP!", "soup ,", "Soup!"),
         ("so two are slow", "<num> are slow .", "Two are slow."),
         (

@@ -99,6 +99,8 @@ fn blocks_follow_markdown_and_html() {
         ("# Bad food\nwe left", "bad food | we left"),
         ("- bad and\n  slow\n- good\n1. nice\n- [x] rude", "bad and slow | good | nice | rude"),
         ("| food | bad |\n|---|:-:|\n| staff | good |", "food | bad | staff | good"),
+        ("food\tbad and\tslow\nstaff\tvery\t\nsoup\tgood", "food | bad and | slow | staff | very | soup | good"),
+        ("\tThe soup was\n\tbad.", "the soup was bad ."),
         ("Bad\n===\ngood", "bad | good"),
         ("<p>bad food</p><p>good<br>nice</p>", "bad food | good | nice"),
         ("\u{feff}# Bad", "bad"),

@@ -10,8 +10,8 @@ mod piece;
 mod printer;
 mod source;
 
-use std::io::{self, BufWriter};
-use std::path::PathBuf;
+use std::io::{self, BufWriter, Write};
+use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 use std::sync::Arc;
 use std::sync::mpsc::{self, Receiver};
@@ -25,7 +25,7 @@ use self::lines::Lines;
 use self::piece::Piece;
 use self::printer::{Format, Printer};
 use self::source::Source;
-use crate::packs;
+use crate::{corpus, packs};
 
 /// How many pieces for each thread may be read ahead of the one being printed. This bounds memory.
 const READ_AHEAD: usize = 16;
@@ -95,6 +95,12 @@ pub fn run(args: Args) -> Result<ExitCode> {
     );
     let printed = args.files.iter().try_for_each(|path| {
         let (name, lines) = Lines::open(path)?;
+        if args.column.is_none() && is_table(path) {
+            writeln!(
+                io::stderr(),
+                "warning: {name} is read as prose, which can break its fields; --column NAME keeps them"
+            )?;
+        }
         let source = match &args.column {
             Some(column) => Source::Column(column.clone()),
             None if args.lines => Source::Lines,
@@ -112,6 +118,11 @@ pub fn run(args: Args) -> Result<ExitCode> {
         Err(error) if fails_check && crate::cli::is_closed_pipe(&error) => Ok(ExitCode::FAILURE),
         result => result.map(|()| ExitCode::from(u8::from(fails_check))),
     }
+}
+
+fn is_table(path: &Path) -> bool {
+    use corpus::Format::{Delimited, JsonLines};
+    matches!(corpus::Format::of(path), Some(Delimited { .. } | JsonLines))
 }
 
 /// A piece that is being rewritten, or the error that ended the input.
@@ -140,7 +151,7 @@ fn rewrite_ahead(source: Source, lines: Lines, rewriter: Arc<Rewriter>) -> Recei
 fn print_in_order(
     name: &str,
     pending: Receiver<Pending>,
-    printer: &mut Printer<impl io::Write>,
+    printer: &mut Printer<impl Write>,
 ) -> Result<()> {
     printer.start_file(name);
     while let Some(result) = next_or_flush(&pending, printer)? {
@@ -154,7 +165,7 @@ fn print_in_order(
 /// Flushes before any wait, so that a program that feeds one line at a time gets each answer.
 fn next_or_flush<T>(
     receiver: &Receiver<T>,
-    printer: &mut Printer<impl io::Write>,
+    printer: &mut Printer<impl Write>,
 ) -> io::Result<Option<T>> {
     if let Ok(ready) = receiver.try_recv() {
         return Ok(Some(ready));
