@@ -2,17 +2,19 @@
 
 use std::ops::Range;
 
-use super::markup;
+use super::{listings, markup};
 
 /// A paragraph longer than this ends at the next line that ends a sentence, so that a stream can be cut there.
 const LONG_BLOCK: usize = 16 * 1024;
 /// A paragraph longer than this ends at the next line end.
 const LONGEST_BLOCK: usize = 64 * 1024;
+/// The spaces by which Markdown indents code.
+const CODE_INDENT: usize = 4;
 
 /// What a line is to the blocks of prose. A block is rewritten the same alone as within its document.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum LineRole {
-    /// It holds no prose: a blank line, a rule, fenced code, front matter.
+    /// It holds no prose: a blank line, a rule, code, front matter.
     Verbatim,
     /// It is the first line of a block.
     Starts,
@@ -42,6 +44,10 @@ enum State {
         mark: char,
         length: usize,
     },
+    /// After a line of code without a fence, which was indented by so many bytes.
+    Listing {
+        indent: usize,
+    },
     /// Inside an HTML comment or code element, until this text.
     Raw(&'static str),
 }
@@ -67,6 +73,10 @@ impl Layout {
         let content = line[prefix.length..].trim_end();
         if let Some(state) = opens_code(content) {
             self.0 = state;
+            return LineRole::Verbatim;
+        }
+        if let Some(indent) = self.listing_indent(line, content) {
+            self.0 = State::Listing { indent };
             return LineRole::Verbatim;
         }
         let was_in_tag =
@@ -103,6 +113,20 @@ impl Layout {
             }
         };
         role
+    }
+
+    /// The indentation of the listing that a line opens or goes on with.
+    fn listing_indent(&self, line: &str, content: &str) -> Option<usize> {
+        let own = line.len() - line.trim_start_matches([' ', '\t']).len();
+        match self.0 {
+            _ if content.is_empty() => None,
+            State::Listing { indent }
+                if own > indent || own >= CODE_INDENT || listings::is_report(content) =>
+            {
+                Some(indent)
+            }
+            _ => listings::is_listing(content).then_some(own),
+        }
     }
 }
 

@@ -108,6 +108,8 @@ fn blocks_follow_markdown_and_html() {
         ("bad\n```rust\nawful\n\n~~~\nawful\n```\ngood", "bad | good"),
         ("- bad\n  ~~~~\n  awful\n  ~~~\n  ~~~~\ngood", "bad | good"),
         ("> ```\n> awful\n> ```\ngood", "good"),
+        ("bad\nnpm install awful\nerror: awful\ngood", "bad | good"),
+        ("if (awful) {\n  awful\n}\ngood\n\n    $ ls\n    awful\n\n    bad", "good | bad"),
         ("```\nnever closed, awful", ""),
         ("---\ntitle: awful\n---\nbad", "bad"),
         ("---\nbad", "bad"),
