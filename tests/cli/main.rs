@@ -12,6 +12,8 @@ mod exchange;
 #[cfg(feature = "shipped")]
 mod idioms;
 #[cfg(feature = "shipped")]
+mod letters;
+#[cfg(feature = "shipped")]
 mod names;
 #[cfg(feature = "shipped")]
 mod oaths;

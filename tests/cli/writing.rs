@@ -85,6 +85,11 @@ fn formal_keeps_an_acronym_that_is_spelled_like_a_pronoun() {
 }
 
 #[test]
+fn formal_keeps_the_capitals_of_a_lone_ok() {
+    assert_eq!(transfer("formal", "OK."), "OK.");
+}
+
+#[test]
 fn archaic_puts_a_plain_verb_after_didst() {
     assert_rewrites(
         "archaic",
@@ -334,6 +339,23 @@ fn rows_from_a_spreadsheet_are_rewritten_cell_by_cell() {
             "id\tname\tnote\tpaid\n2\tRose\tcan't log in\tn\n3\tBill\tthx for the help\ty"
         ),
         "id\tname\tnote\tpaid\n2\tRose\tCannot log in\tn\n3\tBill\tThank you for the help\ty"
+    );
+}
+
+#[test]
+fn columns_that_spaces_align_are_cells_but_a_stray_gap_makes_none() {
+    assert_rewrites(
+        "formal",
+        &[
+            (
+                "id   price   note\n12   2.50    thx for the help",
+                "id   price   note\n12   2.50    Thank you for the help",
+            ),
+            (
+                "i saw the   report\nu   sent it late",
+                "I saw the   report.\nYou   sent it late.",
+            ),
+        ],
     );
 }
 

@@ -6,7 +6,7 @@ use super::spelling::respell;
 use super::subject::Subject;
 use crate::detect::StyleId;
 use crate::rank::Judge;
-use crate::text::{Dictionary, Hunk, is_quoted, with_hunks};
+use crate::text::{Dictionary, Hunk, Role, is_quoted, with_hunks};
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Draft {
@@ -27,16 +27,20 @@ impl Draft {
         route: Route,
         subject: &Subject,
     ) -> (Draft, Option<&'a Dictionary>) {
-        let spares = |place| route.tidies && is_quoted(judge.source, place);
+        let signs = subject.sentence.role == Role::Signature;
+        let spares = |place| signs || route.tidies && is_quoted(judge.source, place);
         let mut draft = pack.phrases.apply(judge.source, to, spares);
         // A phrase cannot go if it is all that a line, a bracket or an emphasis has.
         if draft.words != judge.source && !subject.fits(&draft.words) {
             draft = pack.phrases.apply(judge.source, to, |_| true);
         }
-        let tidies = (route.tidies).then(|| match respell(&mut draft, judge, &pack.dictionary) {
-            true => &pack.dictionary,
-            false => Dictionary::EMPTY,
-        });
+        let tidies =
+            (route.tidies).then(
+                || match signs || respell(&mut draft, judge, &pack.dictionary) {
+                    true => &pack.dictionary,
+                    false => Dictionary::EMPTY,
+                },
+            );
         (draft, tidies)
     }
 

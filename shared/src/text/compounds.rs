@@ -71,6 +71,7 @@ pub(super) fn part(text: &str, tokens: Vec<Token>, lexicon: &dyn Lexicon) -> Vec
                     kind,
                     word: normalize(written),
                     is_quoted: token.is_quoted,
+                    setting: token.setting,
                 });
             }
             start += piece.len();

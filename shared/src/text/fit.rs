@@ -166,6 +166,7 @@ impl Fitter<'_> {
             dictionary.lists(written) && (word.len() >= SHORTEST_NAME || !dictionary.lists(word));
         match self.conventions.spelling(word) {
             Some(usual) if self.is_shouting() => self.with_apostrophe(usual),
+            None if is_acronym && !dictionary.lists(word) => written.to_owned(),
             None if self.is_shouting() || !is_acronym => written.to_lowercase(),
             _ => written.to_owned(),
         }

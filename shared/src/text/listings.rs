@@ -79,14 +79,11 @@ fn is_statement(line: &str) -> bool {
     match (words.next(), words.next(), words.next()) {
         (Some("def" | "class"), Some(name), _) if name.contains('(') => line.ends_with(':'),
         (Some("from"), _, Some("import")) => words.count() == 1,
+        _ if line.starts_with('}') && line.chars().all(|c| "})];,".contains(c)) => true,
         _ if line.ends_with(';') => {
             line.contains(" = ") || line.contains(" == ") || line.ends_with(");") && has_call()
         }
-        _ => {
-            line.ends_with(" {")
-                || line.starts_with('}') && line.chars().all(|c| "})];,".contains(c))
-                || line == "Traceback (most recent call last):"
-        }
+        _ => line.ends_with(" {") || line == "Traceback (most recent call last):",
     }
 }
 

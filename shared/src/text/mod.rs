@@ -25,6 +25,7 @@ mod holes;
 mod joints;
 mod layout;
 mod leads;
+mod letters;
 mod listings;
 mod literal;
 mod markup;

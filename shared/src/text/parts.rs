@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::cells::is_in_cell;
 use super::frames::unframed;
-use super::token::{Kind, Token};
+use super::token::{Kind, Setting, Token};
 use super::{Lexicon, is_punctuation, is_terminal, split};
 
 /// What a part of a sentence is.
@@ -15,6 +15,8 @@ pub(crate) enum Role {
     Label,
     /// The rest of a quotation that began before it.
     Quoted,
+    /// A signer's name or details, which only gain capitals.
+    Signature,
 }
 
 pub(super) struct Part {
@@ -52,7 +54,7 @@ pub(super) fn parts(
 ) -> Vec<Part> {
     let careful = lexicon.filter(|lexicon| lexicon.tidies());
     // A lone word in a cell is a value or a column's name, such as `id` or `n`.
-    if matches!(tokens, [only] if careful.is_some() && is_in_cell(text, only.span.clone())) {
+    if tokens.len() == 1 && careful.is_some() && is_in_cell(text, tokens) {
         return Vec::new();
     }
     let bare = lexicon.map_or(0..tokens.len(), |lexicon| {
@@ -72,6 +74,7 @@ pub(super) fn parts(
                 let quoted = rest[..length].iter().take_while(|token| token.is_quoted);
                 (Role::Quoted, quoted.count())
             }
+            _ if first.setting == Setting::Signature => (Role::Signature, length),
             Some(lexicon) if start == bare.start && opens_with_label(text, rest, lexicon) => {
                 (Role::Label, 2)
             }

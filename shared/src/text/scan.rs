@@ -6,7 +6,7 @@ use unicode_segmentation::UnicodeSegmentation;
 
 use super::delimiters::Delimiters;
 use super::markup::{self, Markup};
-use super::token::{AMPERSAND, Gap, Kind, Token, is_apostrophe, normalize};
+use super::token::{AMPERSAND, Gap, Kind, Setting, Token, is_apostrophe, normalize};
 use super::{clitics, english, literal};
 
 /// The tokens of `text[block]`, with offsets into `text`.
@@ -204,6 +204,7 @@ impl Scanner<'_> {
             word,
             gap: std::mem::replace(&mut self.gap, Gap::Plain),
             is_quoted: false,
+            setting: Setting::Prose,
         };
         // A token that had to grow to a boundary holds more than its normal form says.
         if boundary != end {

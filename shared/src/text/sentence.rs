@@ -9,8 +9,8 @@ use super::parts::{Role, parts};
 use super::split::is_terminal;
 use super::token::{Kind, Token};
 use super::{
-    Lexicon, compounds, disguises, elisions, layout, numbers, quotations, scan, secrets, split,
-    stretches,
+    Lexicon, cells, compounds, disguises, elisions, layout, letters, numbers, quotations, scan,
+    secrets, split, stretches,
 };
 
 /// A sentence, or one part of a sentence that is longer than the model's window. It has at least one real word.
@@ -107,6 +107,10 @@ pub(super) fn for_each(
             tokens = compounds::part(text, tokens, lexicon);
             stretches::shorten(text, &mut tokens, lexicon);
             tokens = quotations::mark(text, tokens);
+            cells::mark_rows(text, &mut tokens);
+            if lexicon.tidies() {
+                tokens = letters::mark(text, tokens, lexicon);
+            }
         }
         let apostrophe = if text[block.clone()].contains(['’', '“']) {
             '’'

@@ -8,7 +8,7 @@ use super::names::Casing;
 use super::project::project_with;
 use super::sentence::Sentence;
 use super::split::is_terminal;
-use super::token::Gap;
+use super::token::{Gap, Setting};
 use super::{Conventions, Dictionary, is_placeholder, is_punctuation};
 use crate::Edit;
 
@@ -33,8 +33,9 @@ pub fn project_tidily(
         .tokens
         .last()
         .map_or(sentence.span.end, |last| last.span.end);
-    let is_label =
-        matches!(opening, Some('#' | '|')) || is_open && is_in_cell(text, sentence.span.start..end);
+    let setting = (sentence.tokens.first()).map_or(Setting::Prose, |first| first.setting);
+    let is_label = matches!(opening, Some('#' | '|'))
+        || is_open && (setting != Setting::Prose || is_in_cell(text, &sentence.tokens));
     let is_heading = is_label || sentence.habits.casing == Casing::Title;
     let smiles = text[end..].starts_with([':', ';', '=']);
     let is_item = opening.is_some_and(|c| matches!(c, '-' | '*' | '+' | '0'..='9'));
@@ -48,13 +49,18 @@ pub fn project_tidily(
         _ => false,
     };
     let takes_no_stop = is_open && (is_heading || smiles || is_signed);
-    let is_salutation = sentence.closes && sentence.words.last().is_some_and(|last| last == ",");
+    let is_courtesy = setting == Setting::Courtesy && is_open && ends_line;
+    let is_salutation =
+        is_courtesy || sentence.closes && sentence.words.last().is_some_and(|last| last == ",");
     let target = &match is_label {
         true => without_additions(&sentence.words, target),
         false => target.to_vec(),
     };
     let target = &match &target[..] {
         [words @ .., stop] if is_salutation && stop == "." => [words, &[",".to_owned()]].concat(),
+        [.., last] if is_courtesy && is_hasty && !is_punctuation(last) => {
+            [&target[..], &[",".to_owned()]].concat()
+        }
         [words @ .., stop] if takes_no_stop && stop == "." => words.to_vec(),
         _ if (is_hasty || is_long) && is_whole => [
             &target[..],
@@ -83,10 +89,12 @@ fn without_additions(source: &[String], target: &[String]) -> Vec<String> {
     // "im", "its" and "idk" have one.
     let has_subject =
         |first: &String| first.starts_with('i') || opens_subject(first) || first == "me";
+    let is_supplied =
+        |verb: &String| verb == "am" || verb == "is" || verb == "will" && !source.contains(verb);
     let added = match &kept[..] {
         _ if source.first().is_none_or(has_subject) => 0,
         [subject, ..] if subject != "i" && subject != "it" => 0,
-        [_, verb, next, ..] if (verb == "am" || verb == "is") && !is_punctuation(next) => 2,
+        [_, verb, next, ..] if is_supplied(verb) && !is_punctuation(next) => 2,
         [_, next, ..] if !is_punctuation(next) => 1,
         _ => 0,
     };

@@ -29,6 +29,19 @@ pub(super) enum Gap {
     Wall,
 }
 
+/// The kind of line that a token stands in, where its block's shape shows it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Setting {
+    Prose,
+    /// A row of a table that spaces align.
+    Row,
+    /// A line of an email's header.
+    Field,
+    /// A letter's salutation or sign-off.
+    Courtesy,
+    Signature,
+}
+
 #[derive(Clone, Debug)]
 pub(super) struct Token {
     pub span: Range<usize>,
@@ -40,6 +53,7 @@ pub(super) struct Token {
     pub gap: Gap,
     /// It lies within quotation marks, or is the closing one.
     pub is_quoted: bool,
+    pub setting: Setting,
 }
 
 impl Token {
@@ -76,6 +90,31 @@ impl Token {
     /// Whether only white space, or nothing, lies between this token and `next`.
     pub fn adjoins(&self, next: &Token, text: &str) -> bool {
         text[self.span.end..next.span.start].trim().is_empty()
+    }
+}
+
+/// The tokens on each line that has some.
+pub(super) fn lines(text: &str, tokens: &[Token]) -> Vec<Range<usize>> {
+    let shares_line = |last: &Token, next: &Token| {
+        next.gap < Gap::LineEnd || !text[last.span.end..next.span.start].contains(['\n', '\r'])
+    };
+    let mut end = 0;
+    let range = |line: &[Token]| {
+        end += line.len();
+        end - line.len()..end
+    };
+    tokens.chunk_by(shares_line).map(range).collect()
+}
+
+/// Gives a line its setting, and lets no sentence run into it or out of it.
+pub(super) fn set_apart(tokens: &mut [Token], line: Range<usize>, setting: Setting) {
+    for edge in [line.start, line.end] {
+        if let Some(first) = tokens.get_mut(edge) {
+            first.gap = Gap::Wall;
+        }
+    }
+    for token in &mut tokens[line] {
+        token.setting = setting;
     }
 }
 

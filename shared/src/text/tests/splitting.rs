@@ -98,8 +98,9 @@ fn blocks_follow_markdown_and_html() {
     assert_seen(&[
         ("# Bad food\nwe left", "bad food | we left"),
         ("- bad and\n  slow\n- good\n1. nice\n- [x] rude", "bad and slow | good | nice | rude"),
-        ("| food | bad |\n|---|:-:|\n| staff | good |", "food | bad | staff | good"),
-        ("food\tbad and\tslow\nstaff\tvery\t\nsoup\tgood", "food | bad and | slow | staff | very | soup | good"),
+        ("| the food | so bad |\n|---|:-:|\n| the staff | good |", "the food | so bad | the staff"),
+        ("the food\tbad and\tso slow\nthe staff\twas very\t\nthe soup\tgood", "the food | bad and | so slow | the staff | was very | the soup"),
+        ("the food    bad and\nthe staff   was very\nthe soup", "the food | bad and | the staff | was very | the soup"),
         ("\tThe soup was\n\tbad.", "the soup was bad ."),
         ("Bad\n===\ngood", "bad | good"),
         ("<p>bad food</p><p>good<br>nice</p>", "bad food | good | nice"),
