@@ -124,3 +124,17 @@ fn formal_gives_capitals_to_a_name_of_several_words_and_to_initials() {
         ],
     );
 }
+
+#[test]
+fn a_letter_that_names_something_is_no_shorthand() {
+    assert_rewrites(
+        "formal",
+        &[
+            ("the y axis isn't long", "The y axis is not long."),
+            ("i can't install r here", "I cannot install r here."),
+            ("there's a u turn ahead", "There is a u turn ahead."),
+            ("it's a (y) from me", "It is a (y) from me."),
+            ("y r u late?", "Why are you late?"),
+        ],
+    );
+}

@@ -117,6 +117,52 @@ fn formal_keeps_the_sense_of_a_doubled_negation_and_of_a_wish() {
 }
 
 #[test]
+fn formal_neither_turns_nor_pads_a_claim() {
+    assert_rewrites(
+        "formal",
+        &[
+            ("i've never not been late", "I have never not been late."),
+            ("this job ain't no joke", "This job is a serious matter."),
+            ("help anyone?", "Can anyone help?"),
+            (
+                "as if i didn't have enough on my plate",
+                "As though I did not have enough to do.",
+            ),
+        ],
+    );
+    assert_eq!(
+        transfer("formal", "and the cake").matches("cake").count(),
+        1
+    );
+}
+
+#[test]
+fn formal_asks_the_reader_only_what_was_asked() {
+    assert_rewrites(
+        "formal",
+        &[
+            ("Tired of waiting.", "I am tired of waiting."),
+            ("ready for the weekend!", "I am ready for the weekend."),
+            ("tired of waiting?", "Are you tired of waiting?"),
+            ("u ready to go", "Are you ready to go?"),
+        ],
+    );
+}
+
+#[test]
+fn a_face_stays_whole_and_ends_its_sentence() {
+    for face in [
+        ":)", ":))", ":@", ":\\", ":*", ":$", ":3", ":]", ":-|", "=]", "xD", "</3", "-_-", "-.-",
+        "T_T", "o.O", "):", ">.<", ";_;", "\\o/", "😭",
+    ] {
+        assert_eq!(
+            transfer("formal", &format!("it's late {face} i can't come {face}")),
+            format!("It is late. {face} I cannot come. {face}")
+        );
+    }
+}
+
+#[test]
 fn formal_gives_a_capital_to_every_shortened_day_and_month() {
     assert_rewrites(
         "formal",

@@ -6,7 +6,7 @@ use super::censored::Uncensored;
 use super::memory::Memory;
 use super::pack::Contents;
 use super::paired::{confined, margin};
-use super::questions::as_statement;
+use super::questions::{as_own_state, as_statement};
 use super::stand_ins::StandIns;
 use super::subject::Subject;
 use super::{Draft, Family, Proposer, Ranked, Route};
@@ -240,9 +240,11 @@ impl<'a> Chooser<'a> {
             }
             let candidates = self.candidates(family, judge, &draft, route);
             let best = take_best(&candidates, &draft, floor, result, |words| {
-                let statement = (route.paired && !route.tidies)
-                    .then(|| as_statement(judge.source, words))
-                    .flatten();
+                let statement = match route.tidies {
+                    _ if !route.paired => None,
+                    true => as_own_state(judge.source, words),
+                    false => as_statement(judge.source, words),
+                };
                 let edits = subject.written(statement.as_deref().unwrap_or(words), tidies)?;
                 let after = self.reads_as(family, words);
                 Some(Alternative { edits, after })

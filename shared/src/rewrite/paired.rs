@@ -6,7 +6,7 @@ use super::proposer::BEAM_WIDTH;
 use super::rewording::{guesses, more_literal};
 use super::slips::{
     echoes, is_bare_subject, is_content, is_invented, join_endings, mend_perfect, without_guesses,
-    without_slips,
+    without_new_claims, without_slips,
 };
 use super::{Draft, Family, Precedents, Proposer, Ranked, swap_candidates};
 use crate::detect::ramp;
@@ -105,7 +105,7 @@ impl Search<'_> {
             let kept = confined(self.judge.source, &words, self.tidies);
             let mut kept = without_slips(self.judge, vocabulary, &self.draft.upheld(&kept));
             if self.tidies {
-                kept = without_guesses(self.judge, &kept);
+                kept = without_new_claims(self.judge, &without_guesses(self.judge, &kept));
             }
             if let Some(precedents) = self.precedents {
                 kept = precedents.followed(self.judge.source, &kept, self.judge.to);

@@ -1,4 +1,5 @@
 //! A rhetorical question is often rewritten as a statement, which cannot keep the sentence's last mark.
+//! And a statement without its subject is no question for the reader.
 
 use crate::text::{Hunk, align, is_punctuation, is_terminal, may_open_question, opens_subject};
 
@@ -28,6 +29,28 @@ pub(super) fn as_statement(source: &[String], words: &[String]) -> Option<Vec<St
     };
     (is_turned && !align(source, words).first().is_some_and(drops_outcry))
         .then(|| [&words[..end], &[".".to_owned()]].concat())
+}
+
+/// `words` with "I am" for an "are you" that they made up, since "Tired of waiting." is said of the writer.
+pub(super) fn as_own_state(source: &[String], words: &[String]) -> Option<Vec<String>> {
+    let asks_reader = |word: &String| {
+        matches!(
+            &word[..],
+            "?" | "u" | "ur" | "r" | "ya" | "yall" | "y'all" | "are"
+        ) || word.starts_with("you")
+    };
+    let state = words.strip_prefix(&["are".to_owned(), "you".to_owned()])?;
+    let stated = state
+        .iter()
+        .map(|word| if word == "?" { "." } else { word });
+    (source.first().is_some_and(|first| state.contains(first)) && !source.iter().any(asks_reader))
+        .then(|| {
+            ["i", "am"]
+                .into_iter()
+                .chain(stated)
+                .map(String::from)
+                .collect()
+        })
 }
 
 #[cfg(test)]

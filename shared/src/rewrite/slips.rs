@@ -4,7 +4,8 @@
 use crate::detect::{Key, keys};
 use crate::rank::Judge;
 use crate::text::{
-    Hunk, has_content, is_placeholder, is_punctuation, opens_subject, parts_clauses, with_hunks,
+    Hunk, has_content, is_denial, is_placeholder, is_punctuation, opens_subject, parts_clauses,
+    with_hunks,
 };
 use crate::vocabulary::Vocabulary;
 
@@ -159,6 +160,27 @@ pub(super) fn without_guesses(judge: &Judge, words: &[String]) -> Vec<String> {
             let old = &judge.source[place];
             is_content(judge, place) && is_plain(Key::word(old)) && !mends(added, old)
         })
+    })
+}
+
+/// `words` without the changes that only drop a "not", if the sentence then has fewer, or that say a word of it once more.
+/// Only for directions that tidy, where the first turns the sense and the second pads a fragment: "History is history".
+pub(super) fn without_new_claims(judge: &Judge, words: &[String]) -> Vec<String> {
+    let source = judge.source;
+    let uses =
+        |words: &[String], word: &String| words.iter().filter(|&other| other == word).count();
+    let denials = |words: &[String]| words.iter().filter(|word| is_denial(word)).count();
+    // Two that cancel may go, as in "can't not".
+    let denies_less = denials(source).saturating_sub(denials(words)) % 2 == 1;
+    let is_said = |word: &String| has_content(word) && !is_grammar(judge, word);
+    with_hunks(source, words, |hunk| {
+        let (old, new) = (&source[hunk.source.clone()], &words[hunk.target.clone()]);
+        let drops_denial = denies_less
+            && old.iter().any(|word| word == "not" || word == "never")
+            && !new.iter().any(|word| is_said(word) || is_denial(word));
+        let repeats =
+            |word: &String| is_said(word) && (1..uses(words, word)).contains(&uses(source, word));
+        !(drops_denial || old.iter().all(|word| is_punctuation(word)) && new.iter().any(repeats))
     })
 }
 

@@ -1,7 +1,7 @@
 //! Recognizes inline Markdown, HTML, entities, template fields and emoticons.
 
 use super::delimiters::Delimiters;
-use super::literal;
+use super::{emoticons, literal};
 
 /// How a stretch of markup appears to the model.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -64,7 +64,7 @@ pub(super) fn recognize(
         // Against a word, its bar would be a table's.
         [b':', b'|', ..] if text[..at].ends_with(' ') => Some((at + 2, Markup::Emoticon)),
         [b':' | b';' | b'=', ..] => {
-            emoticon_length(rest).map(|length| (at + length, Markup::Emoticon))
+            emoticons::length(rest).map(|length| (at + length, Markup::Emoticon))
         }
         _ => None,
     }
@@ -206,18 +206,4 @@ fn bracketed(text: &str, at: usize, delimiters: &Delimiters) -> Option<(usize, M
             Markup::Field
         },
     ))
-}
-
-/// `:)`, `;-P` and short codes such as `:thumbs_up:`.
-fn emoticon_length(rest: &str) -> Option<usize> {
-    const MOUTHS: &[u8] = b")(DPpOoS/";
-    let is_code = |b: &u8| b.is_ascii_lowercase() || b.is_ascii_digit() || b"_+-".contains(b);
-    let code = rest.bytes().skip(1).take(40).take_while(is_code).count();
-    let length = match rest.as_bytes() {
-        [b':', ..] if code > 0 && rest[1 + code..].starts_with(':') => code + 2,
-        [_, b'-' | b'\'', mouth, ..] if MOUTHS.contains(mouth) => 3,
-        [_, mouth, ..] if MOUTHS.contains(mouth) => 2,
-        _ => return None,
-    };
-    ends_word(&rest[length..]).then_some(length)
 }

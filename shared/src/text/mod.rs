@@ -17,6 +17,7 @@ mod dictionary;
 mod disguises;
 mod editor;
 mod elisions;
+mod emoticons;
 mod endings;
 mod english;
 mod fit;
@@ -41,6 +42,7 @@ mod secrets;
 mod sentence;
 mod split;
 mod stretches;
+mod symbols;
 mod terms;
 #[cfg(test)]
 mod tests;

@@ -7,7 +7,7 @@ use unicode_segmentation::UnicodeSegmentation;
 use super::delimiters::Delimiters;
 use super::markup::{self, Markup};
 use super::token::{AMPERSAND, Gap, Kind, Setting, Token, is_apostrophe, normalize};
-use super::{clitics, english, literal};
+use super::{clitics, emoticons, english, literal};
 
 /// The tokens of `text[block]`, with offsets into `text`.
 pub(super) fn scan(text: &str, block: Range<usize>) -> Vec<Token> {
@@ -51,6 +51,8 @@ impl Scanner<'_> {
                 _ => Gap::Plain,
             };
             self.pass(next, gap);
+        } else if let Some(length) = emoticons::standing_length(self.text, self.at) {
+            self.pass(self.at + length, Gap::Face);
         } else if c.is_alphanumeric() {
             self.word();
         } else if self.text[self.at..].starts_with(AMPERSAND) && self.text[..self.at].ends_with(' ')
@@ -61,7 +63,7 @@ impl Scanner<'_> {
         {
             match markup {
                 Markup::Hidden => self.hide(end),
-                Markup::Emoticon => self.pass(end, Gap::Emoji),
+                Markup::Emoticon => self.pass(end, Gap::Face),
                 Markup::Wall => self.pass(end, Gap::Wall),
                 Markup::Field => self.protect(end, Kind::Name),
             }
@@ -157,6 +159,7 @@ impl Scanner<'_> {
                 return self.protect(next, Kind::Number);
             }
             '。' | '！' | '？' | '؟' | '।' => return self.pass(next, Gap::Wall),
+            _ if emoticons::is_face(c) => return self.pass(next, Gap::Face),
             '\u{2600}'..='\u{2bff}' | '\u{1f000}'..='\u{1faff}' => {
                 return self.pass(next, Gap::Emoji);
             }

@@ -10,7 +10,7 @@ use super::split::is_terminal;
 use super::token::{Kind, Token};
 use super::{
     Lexicon, cells, compounds, disguises, elisions, layout, letters, numbers, quotations, scan,
-    secrets, split, stretches,
+    secrets, split, stretches, symbols,
 };
 
 /// A sentence, or one part of a sentence that is longer than the model's window. It has at least one real word.
@@ -150,6 +150,7 @@ pub fn sentences(text: &str, lexicon: &dyn Lexicon, max_words: usize) -> Vec<Sen
     for_each(text, Some(lexicon), |mut tokens, habits| {
         numbers::release(text, &mut tokens, lexicon);
         names::protect(text, &mut tokens, habits.casing, lexicon);
+        symbols::protect(&mut tokens);
         merge_placeholders(text, &mut tokens);
         for part in parts(text, &tokens, Some(lexicon), max_words) {
             let tokens = &tokens[part.tokens];

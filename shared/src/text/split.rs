@@ -40,11 +40,7 @@ pub(super) fn sentence_lengths(text: &str, block: Range<usize>, tokens: &[Token]
                 _ if closes => false,
                 (_, Some(stop)) => splitter.ends_after(stop, index),
                 (Gap::LineEnd, None) => splitter.ends_with_line(first, index),
-                (Gap::Emoji, None) => {
-                    splitter.is_capitalised(index)
-                        && !english::is_first_person(&token.word)
-                        && !english::leads_on(&previous.word)
-                }
+                (Gap::Emoji | Gap::Face, None) => splitter.ends_with_emoji(index),
                 (Gap::Plain, None) => false,
             };
             if ends {
@@ -105,6 +101,18 @@ impl Splitter<'_> {
             }
             _ => self.surely_opens(next) && !token.word.ends_with('.'),
         }
+    }
+
+    /// Whether a new sentence starts at `next`, after an emoji with no stop before it.
+    fn ends_with_emoji(&self, next: usize) -> bool {
+        let Token { word, gap, .. } = &self.tokens[next];
+        let stem = word.split('\'').next().unwrap_or(word);
+        let opens = english::is_personal_subject(stem)
+            || stem == "it"
+            || english::may_open_question(word) && !english::is_auxiliary(word);
+        !english::leads_on(&self.tokens[next - 1].word)
+            && (*gap == Gap::Face && opens
+                || self.is_capitalised(next) && !english::is_first_person(word))
     }
 
     /// Whether the dot at `stop` only shortens a name, as in `close to Miss. in size`.

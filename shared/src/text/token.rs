@@ -24,6 +24,8 @@ pub(super) enum Kind {
 pub(super) enum Gap {
     Plain,
     Emoji,
+    /// An emoticon, or an emoji that is a face.
+    Face,
     LineEnd,
     /// Markup that no sentence crosses, such as `</p>` or the bar between table cells.
     Wall,
