@@ -14,6 +14,7 @@ mod negation;
 mod pack;
 mod paired;
 mod phrases;
+mod polarity;
 mod precedents;
 mod proposer;
 mod questions;

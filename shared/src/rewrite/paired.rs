@@ -2,11 +2,12 @@
 //! change any word, and it leads. The critics advise, the more so the surer they are that a change is needed.
 
 use super::negation::{is_misread, is_swayed, turned_once};
+use super::polarity::{sheds_negations, with_negations};
 use super::proposer::BEAM_WIDTH;
 use super::rewording::{guesses, more_literal};
 use super::slips::{
     echoes, is_bare_subject, is_content, is_invented, join_endings, mend_perfect, without_guesses,
-    without_new_claims, without_slips,
+    without_padding, without_slips,
 };
 use super::{Draft, Family, Precedents, Proposer, Ranked, swap_candidates};
 use crate::detect::ramp;
@@ -84,6 +85,7 @@ struct Search<'a> {
     precedents: Option<&'a Precedents>,
     draft: &'a Draft,
     tidies: bool,
+    keeps_negations: bool,
     need: f32,
     /// The source's, where clauses count.
     wholeness: Option<f32>,
@@ -105,7 +107,7 @@ impl Search<'_> {
             let kept = confined(self.judge.source, &words, self.tidies);
             let mut kept = without_slips(self.judge, vocabulary, &self.draft.upheld(&kept));
             if self.tidies {
-                kept = without_new_claims(self.judge, &without_guesses(self.judge, &kept));
+                kept = without_padding(self.judge, &without_guesses(self.judge, &kept));
             }
             if let Some(precedents) = self.precedents {
                 kept = precedents.followed(self.judge.source, &kept, self.judge.to);
@@ -167,6 +169,11 @@ impl Search<'_> {
             }
         });
         for (words, least) in sentences {
+            let mended = (self.keeps_negations).then(|| with_negations(judge, &words));
+            let (words, least) = match mended.flatten() {
+                Some(mended) => (self.draft.upheld(&mended), f32::NEG_INFINITY),
+                None => (words, least),
+            };
             let is_new = self
                 .ranked
                 .iter()
@@ -239,6 +246,7 @@ impl Proposer<'_> {
             precedents: family.precedents.as_ref(),
             draft,
             tidies,
+            keeps_negations: !minds_clauses && (tidies || !sheds_negations(judge)),
             need: judge.need(),
             wholeness: minds_clauses.then(|| judge.critics.wholeness(judge.source, judge.to)),
             margin,

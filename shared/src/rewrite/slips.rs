@@ -4,8 +4,7 @@
 use crate::detect::{Key, keys};
 use crate::rank::Judge;
 use crate::text::{
-    Hunk, has_content, is_denial, is_placeholder, is_punctuation, opens_subject, parts_clauses,
-    with_hunks,
+    Hunk, has_content, is_placeholder, is_punctuation, opens_subject, parts_clauses, with_hunks,
 };
 use crate::vocabulary::Vocabulary;
 
@@ -110,7 +109,7 @@ fn makes_up(judge: &Judge, vocabulary: &Vocabulary, hunk: &Hunk, words: &[String
     })
 }
 
-fn is_grammar(judge: &Judge, word: &str) -> bool {
+pub(super) fn is_grammar(judge: &Judge, word: &str) -> bool {
     is_punctuation(word) || judge.critics.lexicon.is_function_word(Key::word(word))
 }
 
@@ -163,24 +162,18 @@ pub(super) fn without_guesses(judge: &Judge, words: &[String]) -> Vec<String> {
     })
 }
 
-/// `words` without the changes that only drop a "not", if the sentence then has fewer, or that say a word of it once more.
-/// Only for directions that tidy, where the first turns the sense and the second pads a fragment: "History is history".
-pub(super) fn without_new_claims(judge: &Judge, words: &[String]) -> Vec<String> {
-    let source = judge.source;
+/// `words` without the changes that only say a word of the sentence once more, and so pad a fragment: "History is history".
+pub(super) fn without_padding(judge: &Judge, words: &[String]) -> Vec<String> {
     let uses =
         |words: &[String], word: &String| words.iter().filter(|&other| other == word).count();
-    let denials = |words: &[String]| words.iter().filter(|word| is_denial(word)).count();
-    // Two that cancel may go, as in "can't not".
-    let denies_less = denials(source).saturating_sub(denials(words)) % 2 == 1;
-    let is_said = |word: &String| has_content(word) && !is_grammar(judge, word);
-    with_hunks(source, words, |hunk| {
-        let (old, new) = (&source[hunk.source.clone()], &words[hunk.target.clone()]);
-        let drops_denial = denies_less
-            && old.iter().any(|word| word == "not" || word == "never")
-            && !new.iter().any(|word| is_said(word) || is_denial(word));
-        let repeats =
-            |word: &String| is_said(word) && (1..uses(words, word)).contains(&uses(source, word));
-        !(drops_denial || old.iter().all(|word| is_punctuation(word)) && new.iter().any(repeats))
+    let repeats = |word: &String| {
+        has_content(word)
+            && !is_grammar(judge, word)
+            && (1..uses(words, word)).contains(&uses(judge.source, word))
+    };
+    with_hunks(judge.source, words, |hunk| {
+        let mut old = judge.source[hunk.source.clone()].iter();
+        !old.all(|word| is_punctuation(word)) || !words[hunk.target.clone()].iter().any(repeats)
     })
 }
 

@@ -1,0 +1,77 @@
+//! A lost "not" turns a sentence's sense, and costs a generator little. Most styles have no business with it.
+
+use super::slips::is_grammar;
+use crate::detect::Key;
+use crate::rank::Judge;
+use crate::text::{Hunk, align, has_content, is_denial, is_negation, with_hunks};
+
+/// The negations by which a style's use of them is measured.
+#[rustfmt::skip]
+const USUAL: [&str; 10] = ["not", "never", "cannot", "can't", "don't", "doesn't", "didn't", "won't", "isn't", "wasn't"];
+/// Negations belong to a style that has them this many times as often as the other, as complaints do.
+const BELONGING: f32 = 1.25;
+/// How many words after it a negation may be said again, as in "ain't got no".
+const REACH: usize = 3;
+/// A word that has these first letters of another says the same, as "methinks" does.
+const STEM: usize = 4;
+
+/// Whether the judge's source style is marked by its negations, so that a rewrite may drop one.
+pub(super) fn sheds_negations(judge: &Judge) -> bool {
+    let lexicon = &judge.critics.lexicon;
+    let log_share = |style| {
+        let uses = USUAL.map(|word| lexicon.count_in(Key::word(word), style));
+        lexicon.log_share(uses.into_iter().fold(0, u32::saturating_add), style)
+    };
+    log_share(judge.from) - log_share(judge.to) >= libm::logf(BELONGING)
+}
+
+#[rustfmt::skip]
+fn negates(word: &str) -> bool {
+    is_negation(word) || matches!(word, "dont" | "doesnt" | "didnt" | "cant" | "isnt" | "wasnt" | "havent")
+}
+
+fn denies(words: &[String]) -> bool {
+    (words.iter())
+        .any(|word| negates(word) || is_denial(word) || word == "naught" || word == "unable")
+}
+
+/// Whether the negation at `at` is one of two that are said for one ("ain't got no") or that cancel ("can't not").
+fn is_doubled(source: &[String], at: usize) -> bool {
+    let is_short = |at: usize| negates(&source[at]) && !matches!(&source[at][..], "not" | "never");
+    let after = &source[at + 1..];
+    is_short(at) && denies(&after[..after.len().min(REACH)]) || at > 0 && is_short(at - 1)
+}
+
+/// Whether the hunk drops a negation, and does not say the denied word's opposite as "dislike" does for "can't stand".
+fn drops_negation(judge: &Judge, hunk: &Hunk, words: &[String]) -> bool {
+    let (source, new) = (judge.source, &words[hunk.target.clone()]);
+    let is_said = |word: &String| has_content(word) && !is_grammar(judge, word);
+    let is_replaced = |old: &String| {
+        let stem = old.get(..STEM).unwrap_or(old);
+        is_said(old) && !new.iter().any(|word| word.contains(stem))
+    };
+    let is_dropped = |at: usize| {
+        let denied = &source[at + 1..hunk.source.end];
+        let rewords = new.iter().any(is_said) && denied.iter().any(is_replaced);
+        negates(&source[at]) && !is_doubled(source, at) && !rewords
+    };
+    !denies(new) && hunk.source.clone().any(is_dropped)
+}
+
+/// `words` without the changes that drop a negation, if there are some. One that comes back elsewhere has only moved, as in "know not".
+pub(super) fn with_negations(judge: &Judge, words: &[String]) -> Option<Vec<String>> {
+    let hunks = align(judge.source, words);
+    let mut drops = Vec::from_iter(
+        hunks
+            .iter()
+            .filter(|hunk| drops_negation(judge, hunk, words)),
+    );
+    let gains = |hunk: &&Hunk| {
+        denies(&words[hunk.target.clone()]) && !denies(&judge.source[hunk.source.clone()])
+    };
+    for gain in hunks.iter().filter(gains) {
+        let distance = |&place: &usize| drops[place].source.start.abs_diff(gain.source.start);
+        drops.remove((0..drops.len()).min_by_key(distance)?);
+    }
+    (!drops.is_empty()).then(|| with_hunks(judge.source, words, |hunk| !drops.contains(&hunk)))
+}
