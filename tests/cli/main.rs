@@ -19,8 +19,12 @@ mod names;
 mod oaths;
 mod phrases;
 #[cfg(feature = "shipped")]
+mod sense;
+#[cfg(feature = "shipped")]
 mod sentiment;
 mod site;
+#[cfg(feature = "shipped")]
+mod surroundings;
 mod survey;
 mod train;
 #[cfg(feature = "shipped")]

@@ -106,79 +106,15 @@ fn archaic_puts_a_plain_verb_after_didst() {
 }
 
 #[test]
-fn formal_keeps_the_sense_of_a_doubled_negation_and_of_a_wish() {
+fn formal_keeps_an_abbreviation_and_a_last_colon() {
     assert_rewrites(
         "formal",
         &[
-            ("we can't not answer", "We have to answer."),
-            ("Get well soon!", "I hope you recover soon."),
+            ("it's on drive D:", "It is on drive D:"),
+            ("it's v. good", "It is v. good."),
+            ("it's late etc", "It is late, etc."),
         ],
     );
-}
-
-#[test]
-fn formal_neither_turns_nor_pads_a_claim() {
-    assert_rewrites(
-        "formal",
-        &[
-            ("i've never not been late", "I have never not been late."),
-            ("this job ain't no joke", "This job is a serious matter."),
-            ("help anyone?", "Can anyone help?"),
-            (
-                "as if i didn't have enough on my plate",
-                "As though I did not have enough to do.",
-            ),
-        ],
-    );
-    assert_eq!(
-        transfer("formal", "and the cake").matches("cake").count(),
-        1
-    );
-}
-
-#[test]
-fn archaic_and_modern_neither_drop_nor_misplace_a_negation() {
-    for text in [
-        "I don't think so",
-        "Kindly do not postpone the exam further.",
-        "If Roxanne doesn't stop talking to me, I will leave.",
-        "I'm glad I'm an honest person who doesn't shoplift.",
-        "I don't think your questions are clever enough.",
-    ] {
-        let archaic = transfer("archaic", text);
-        let negations = archaic.matches(" not").count() + archaic.matches("n't").count();
-        assert_eq!(negations, 1, "{archaic}");
-    }
-    assert_rewrites("archaic", &[("I don't know him.", "I know him not.")]);
-    for text in ["He asked not to be named.", "I want not only tea but cake."] {
-        assert_eq!(transfer("modern", text), text);
-    }
-}
-
-#[test]
-fn formal_asks_the_reader_only_what_was_asked() {
-    assert_rewrites(
-        "formal",
-        &[
-            ("Tired of waiting.", "I am tired of waiting."),
-            ("ready for the weekend!", "I am ready for the weekend."),
-            ("tired of waiting?", "Are you tired of waiting?"),
-            ("u ready to go", "Are you ready to go?"),
-        ],
-    );
-}
-
-#[test]
-fn a_face_stays_whole_and_ends_its_sentence() {
-    for face in [
-        ":)", ":))", ":@", ":\\", ":*", ":$", ":3", ":]", ":-|", "=]", "xD", "</3", "-_-", "-.-",
-        "T_T", "o.O", "):", ">.<", ";_;", "\\o/", "😭",
-    ] {
-        assert_eq!(
-            transfer("formal", &format!("it's late {face} i can't come {face}")),
-            format!("It is late. {face} I cannot come. {face}")
-        );
-    }
 }
 
 #[test]
@@ -204,46 +140,9 @@ fn formal_keeps_the_day_that_a_thing_is_put_off_to() {
 }
 
 #[test]
-fn formal_keeps_the_sense_of_a_short_reply() {
-    assert_rewrites(
-        "formal",
-        &[
-            ("No luck.", "There has been no success."),
-            ("Probably not.", "That is unlikely."),
-            ("Hopefully.", "I hope so."),
-            ("Hopefully, it's there.", "I hope that it is there."),
-            ("how's that sound?", "How does that sound?"),
-            ("how's that work going?", "How is that work going?"),
-            ("Good seeing you!", "It was a pleasure seeing you."),
-        ],
-    );
-}
-
-#[test]
 fn formal_keeps_the_unit_of_an_amount() {
     let formal = transfer("formal", "i paid 20 bucks for it");
     assert_eq!(formal, "I paid 20 dollars for it.");
-}
-
-#[test]
-fn formal_keeps_the_grammar_and_sense_that_a_usual_swap_would_break() {
-    assert_rewrites(
-        "formal",
-        &[
-            ("The tests pass, right?", "The tests pass, correct?"),
-            ("It couldn't get any worse.", "It could not get any worse."),
-            ("It won't last forever.", "It will not last forever."),
-            (
-                "I'm so tired that I can't think.",
-                "I am so tired that I cannot think.",
-            ),
-            ("No way he's coming.", "There is no way he is coming."),
-            (
-                "There's tons of stuff to fix.",
-                "There are many things to fix.",
-            ),
-        ],
-    );
 }
 
 #[test]
@@ -353,72 +252,6 @@ fn an_entity_or_a_backtick_in_a_word_is_its_apostrophe() {
             (
                 "Ask O&rsquo;Neill about `don`ts.",
                 "Ask O&rsquo;Neill about `don`ts.",
-            ),
-        ],
-    );
-}
-
-#[test]
-fn what_stands_around_a_sentence_does_not_change_its_rewrite() {
-    for (to, text) in [
-        ("formal", "Sounds strange, but it helped me!"),
-        (
-            "positive",
-            "I wouldn't trust them to do anything to my truck.",
-        ),
-    ] {
-        let bare = transfer(to, text);
-        assert_ne!(bare, text);
-        for frame in [
-            "(_)",
-            "@sam _",
-            "@sam @jo _",
-            "[10:42] _",
-            "Priya: _",
-            "// _",
-            "(1) _",
-            "b) _",
-            "b. _",
-            "iv. _",
-            "(ii) _",
-            "iv.\t_",
-            "-_",
-            "7\t_",
-            "[10:42] sam: _",
-            "1/4/27, 10:42 - Priya: _",
-        ] {
-            assert_eq!(
-                transfer(to, &frame.replace('_', text)),
-                frame.replace('_', &bare)
-            );
-        }
-    }
-    assert_rewrites("formal", &[("It works. (mostly)", "It works. (mostly)")]);
-}
-
-#[test]
-fn rows_from_a_spreadsheet_are_rewritten_cell_by_cell() {
-    assert_eq!(
-        transfer(
-            "formal",
-            "id\tname\tnote\tpaid\n2\tRose\tcan't log in\tn\n3\tBill\tthx for the help\ty"
-        ),
-        "id\tname\tnote\tpaid\n2\tRose\tCannot log in\tn\n3\tBill\tThank you for the help\ty"
-    );
-}
-
-#[test]
-fn columns_that_spaces_align_are_cells_but_a_stray_gap_makes_none() {
-    assert_rewrites(
-        "formal",
-        &[
-            (
-                "id   price   note\n12   2.50    thx for the help",
-                "id   price   note\n12   2.50    Thank you for the help",
-            ),
-            (
-                "i saw the   report\nu   sent it late",
-                "I saw the   report.\nYou   sent it late.",
             ),
         ],
     );

@@ -90,12 +90,25 @@ impl Scanner<'_> {
         let mut word = normalize(&self.text[self.at..end]);
         if let Some(after) = rest.strip_prefix('.')
             && !after.starts_with('.')
-            && keeps_dot(&self.text[self.at..end], &word, after)
+            && (keeps_dot(&self.text[self.at..end], &word, after) || self.is_short_v(&word, after))
         {
             word.push('.');
             end += 1;
         }
         self.push(end, Kind::Word, word);
+    }
+
+    /// Whether it stands for "very" or "versus", and not for a list's fifth item.
+    fn is_short_v(&self, word: &str, after: &str) -> bool {
+        let follows_word = self.gap == Gap::Plain
+            && self
+                .tokens
+                .last()
+                .is_some_and(|last| last.kind == Kind::Word);
+        word == "v"
+            && follows_word
+            && after.starts_with(' ')
+            && self.text[self.at..].starts_with('v')
     }
 
     /// Underscores are emphasis if they come in pairs, and otherwise part of an identifier.

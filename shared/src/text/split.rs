@@ -8,6 +8,8 @@ use super::wraps::{Wraps, is_stop};
 
 /// The most letters that a name shortened with a dot has.
 const SHORT_NAME: usize = 5;
+/// So few words before a face stay with those after it, since an oath or a filler can only go from a sentence that has more.
+const LONGEST_OUTCRY: usize = 2;
 
 pub fn is_terminal(word: &str) -> bool {
     matches!(word, "." | "!" | "?")
@@ -40,7 +42,7 @@ pub(super) fn sentence_lengths(text: &str, block: Range<usize>, tokens: &[Token]
                 _ if closes => false,
                 (_, Some(stop)) => splitter.ends_after(stop, index),
                 (Gap::LineEnd, None) => splitter.ends_with_line(first, index),
-                (Gap::Emoji | Gap::Face, None) => splitter.ends_with_emoji(index),
+                (Gap::Emoji | Gap::Face, None) => splitter.ends_with_emoji(first, index),
                 (Gap::Plain, None) => false,
             };
             if ends {
@@ -104,14 +106,14 @@ impl Splitter<'_> {
     }
 
     /// Whether a new sentence starts at `next`, after an emoji with no stop before it.
-    fn ends_with_emoji(&self, next: usize) -> bool {
+    fn ends_with_emoji(&self, first: usize, next: usize) -> bool {
         let Token { word, gap, .. } = &self.tokens[next];
         let stem = word.split('\'').next().unwrap_or(word);
         let opens = english::is_personal_subject(stem)
             || stem == "it"
             || english::may_open_question(word) && !english::is_auxiliary(word);
         !english::leads_on(&self.tokens[next - 1].word)
-            && (*gap == Gap::Face && opens
+            && (*gap == Gap::Face && opens && next - first > LONGEST_OUTCRY
                 || self.is_capitalised(next) && !english::is_first_person(word))
     }
 

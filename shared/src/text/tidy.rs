@@ -18,8 +18,8 @@ const SHORTEST_STATEMENT: usize = 4;
 const LONGEST_HEADLINE: usize = 12;
 
 /// As [`project`](super::project()), and also mends the letter case, the repeated marks and the spaces at marks of the words that stay.
-/// A statement or a plain question typed with neither capital nor last mark gets both. A heading, a table cell, a salutation,
-/// a signature or a sentence that ends in a smiley gets no full stop.
+/// A statement or a plain question typed with neither capital nor last mark gets both. A heading, a table cell, a letter's header
+/// or signature, or a sentence that ends in a smiley gets no full stop. A salutation or a sign-off gets a comma.
 pub fn project_tidily(
     text: &str,
     sentence: &Sentence,
@@ -50,25 +50,22 @@ pub fn project_tidily(
     };
     let takes_no_stop = is_open && (is_heading || smiles || is_signed);
     let is_courtesy = setting == Setting::Courtesy && is_open && ends_line;
-    let is_salutation =
-        is_courtesy || sentence.closes && sentence.words.last().is_some_and(|last| last == ",");
+    // The mark with which it leads on to what follows.
+    let pause = match sentence.words.last().map(String::as_str) {
+        Some(mark @ ("," | ":")) if sentence.closes => Some(mark),
+        _ => is_courtesy.then_some(","),
+    };
     let target = &match is_label {
         true => without_additions(&sentence.words, target),
         false => target.to_vec(),
     };
-    let target = &match &target[..] {
-        [words @ .., stop] if is_salutation && stop == "." => [words, &[",".to_owned()]].concat(),
-        [.., last] if is_courtesy && is_hasty && !is_punctuation(last) => {
-            [&target[..], &[",".to_owned()]].concat()
-        }
-        [words @ .., stop] if takes_no_stop && stop == "." => words.to_vec(),
-        _ if (is_hasty || is_long) && is_whole => [
-            &target[..],
-            &Vec::from_iter(missing_mark(target).map(String::from)),
-        ]
-        .concat(),
-        _ => target.to_vec(),
+    let (words, mark) = match &target[..] {
+        [words @ .., stop] if stop == "." && (pause.is_some() || takes_no_stop) => (words, pause),
+        words @ [.., last] if is_courtesy && is_hasty && !is_punctuation(last) => (words, pause),
+        words if (is_hasty || is_long) && is_whole => (words, missing_mark(words)),
+        words => (words, None),
     };
+    let target = &[words, mark.map(String::from).as_slice()].concat();
     project_with(
         &Fitter {
             text,

@@ -1,0 +1,103 @@
+//! The shipped writing pack keeps what a sentence claims, and of whom.
+
+use crate::writing::{assert_rewrites, transfer};
+
+#[test]
+fn formal_keeps_the_sense_of_a_doubled_negation_and_of_a_wish() {
+    assert_rewrites(
+        "formal",
+        &[
+            ("we can't not answer", "We have to answer."),
+            ("Get well soon!", "I hope you recover soon."),
+        ],
+    );
+}
+
+#[test]
+fn formal_neither_turns_nor_pads_a_claim() {
+    assert_rewrites(
+        "formal",
+        &[
+            ("i've never not been late", "I have never not been late."),
+            ("this job ain't no joke", "This job is a serious matter."),
+            ("help anyone?", "Can anyone help?"),
+            (
+                "as if i didn't have enough on my plate",
+                "As though I did not have enough to do.",
+            ),
+        ],
+    );
+    assert_eq!(
+        transfer("formal", "and the cake").matches("cake").count(),
+        1
+    );
+}
+
+#[test]
+fn archaic_and_modern_neither_drop_nor_misplace_a_negation() {
+    for text in [
+        "I don't think so",
+        "Kindly do not postpone the exam further.",
+        "If Roxanne doesn't stop talking to me, I will leave.",
+        "I'm glad I'm an honest person who doesn't shoplift.",
+        "I don't think your questions are clever enough.",
+    ] {
+        let archaic = transfer("archaic", text);
+        let negations = archaic.matches(" not").count() + archaic.matches("n't").count();
+        assert_eq!(negations, 1, "{archaic}");
+    }
+    assert_rewrites("archaic", &[("I don't know him.", "I know him not.")]);
+    for text in ["He asked not to be named.", "I want not only tea but cake."] {
+        assert_eq!(transfer("modern", text), text);
+    }
+}
+
+#[test]
+fn formal_asks_the_reader_only_what_was_asked() {
+    assert_rewrites(
+        "formal",
+        &[
+            ("Tired of waiting.", "I am tired of waiting."),
+            ("ready for the weekend!", "I am ready for the weekend."),
+            ("tired of waiting?", "Are you tired of waiting?"),
+            ("u ready to go", "Are you ready to go?"),
+        ],
+    );
+}
+
+#[test]
+fn formal_keeps_the_sense_of_a_short_reply() {
+    assert_rewrites(
+        "formal",
+        &[
+            ("No luck.", "There has been no success."),
+            ("Probably not.", "That is unlikely."),
+            ("Hopefully.", "I hope so."),
+            ("Hopefully, it's there.", "I hope that it is there."),
+            ("how's that sound?", "How does that sound?"),
+            ("how's that work going?", "How is that work going?"),
+            ("Good seeing you!", "It was a pleasure seeing you."),
+        ],
+    );
+}
+
+#[test]
+fn formal_keeps_the_grammar_and_sense_that_a_usual_swap_would_break() {
+    assert_rewrites(
+        "formal",
+        &[
+            ("The tests pass, right?", "The tests pass, correct?"),
+            ("It couldn't get any worse.", "It could not get any worse."),
+            ("It won't last forever.", "It will not last forever."),
+            (
+                "I'm so tired that I can't think.",
+                "I am so tired that I cannot think.",
+            ),
+            ("No way he's coming.", "There is no way he is coming."),
+            (
+                "There's tons of stuff to fix.",
+                "There are many things to fix.",
+            ),
+        ],
+    );
+}

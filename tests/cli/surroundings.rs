@@ -1,0 +1,86 @@
+//! The shipped writing pack on sentences among markers, cells and faces.
+
+use crate::writing::{assert_rewrites, transfer};
+
+#[test]
+fn what_stands_around_a_sentence_does_not_change_its_rewrite() {
+    for (to, text) in [
+        ("formal", "Sounds strange, but it helped me!"),
+        (
+            "positive",
+            "I wouldn't trust them to do anything to my truck.",
+        ),
+    ] {
+        let bare = transfer(to, text);
+        assert_ne!(bare, text);
+        for frame in [
+            "(_)",
+            "@sam _",
+            "@sam @jo _",
+            "[10:42] _",
+            "Priya: _",
+            "// _",
+            "(1) _",
+            "b) _",
+            "b. _",
+            "iv. _",
+            "(ii) _",
+            "iv.\t_",
+            "-_",
+            "7\t_",
+            "[10:42] sam: _",
+            "1/4/27, 10:42 - Priya: _",
+        ] {
+            assert_eq!(
+                transfer(to, &frame.replace('_', text)),
+                frame.replace('_', &bare)
+            );
+        }
+    }
+    assert_rewrites("formal", &[("It works. (mostly)", "It works. (mostly)")]);
+}
+
+#[test]
+fn rows_from_a_spreadsheet_are_rewritten_cell_by_cell() {
+    assert_eq!(
+        transfer(
+            "formal",
+            "id\tname\tnote\tpaid\n2\tRose\tcan't log in\tn\n3\tBill\tthx for the help\ty"
+        ),
+        "id\tname\tnote\tpaid\n2\tRose\tCannot log in\tn\n3\tBill\tThank you for the help\ty"
+    );
+}
+
+#[test]
+fn columns_that_spaces_align_are_cells_but_a_stray_gap_makes_none() {
+    assert_rewrites(
+        "formal",
+        &[
+            (
+                "id   price   note\n12   2.50    thx for the help",
+                "id   price   note\n12   2.50    Thank you for the help",
+            ),
+            (
+                "i saw the   report\nu   sent it late",
+                "I saw the   report.\nYou   sent it late.",
+            ),
+        ],
+    );
+}
+
+#[test]
+fn a_face_stays_whole_and_ends_its_sentence() {
+    for face in [
+        ":)", ":))", ":@", ":\\", ":*", ":$", ":3", ":]", ":-|", "=]", "xD", "</3", "-_-", "-.-",
+        "T_T", "o.O", "):", ">.<", ";_;", "\\o/", "😭",
+    ] {
+        assert_eq!(
+            transfer(
+                "formal",
+                &format!("it's too late {face} i can't come {face}")
+            ),
+            format!("It is too late. {face} I cannot come. {face}")
+        );
+    }
+    assert_eq!(transfer("civil", "shit :( i lost it"), ":( i lost it");
+}
