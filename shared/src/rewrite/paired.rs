@@ -246,7 +246,8 @@ impl Proposer<'_> {
             precedents: family.precedents.as_ref(),
             draft,
             tidies,
-            keeps_negations: !minds_clauses && (tidies || !sheds_negations(judge)),
+            keeps_negations: !minds_clauses
+                && (tidies || !sheds_negations(&judge.critics.lexicon, judge.from, judge.to)),
             need: judge.need(),
             wholeness: minds_clauses.then(|| judge.critics.wholeness(judge.source, judge.to)),
             margin,

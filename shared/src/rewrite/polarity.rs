@@ -1,7 +1,7 @@
 //! A lost "not" turns a sentence's sense, and costs a generator little. Most styles have no business with it.
 
 use super::slips::is_grammar;
-use crate::detect::Key;
+use crate::detect::{Key, Lexicon, StyleId};
 use crate::rank::Judge;
 use crate::text::{Hunk, align, has_content, is_denial, is_negation, with_hunks};
 
@@ -15,14 +15,13 @@ const REACH: usize = 3;
 /// A word that has these first letters of another says the same, as "methinks" does.
 const STEM: usize = 4;
 
-/// Whether the judge's source style is marked by its negations, so that a rewrite may drop one.
-pub(super) fn sheds_negations(judge: &Judge) -> bool {
-    let lexicon = &judge.critics.lexicon;
+/// Whether the style `from` is marked by its negations, so that a rewrite may drop one.
+pub(super) fn sheds_negations(lexicon: &Lexicon, from: StyleId, to: StyleId) -> bool {
     let log_share = |style| {
         let uses = USUAL.map(|word| lexicon.count_in(Key::word(word), style));
         lexicon.log_share(uses.into_iter().fold(0, u32::saturating_add), style)
     };
-    log_share(judge.from) - log_share(judge.to) >= libm::logf(BELONGING)
+    log_share(from) - log_share(to) >= libm::logf(BELONGING)
 }
 
 #[rustfmt::skip]
@@ -74,4 +73,24 @@ pub(super) fn with_negations(judge: &Judge, words: &[String]) -> Option<Vec<Stri
         drops.remove((0..drops.len()).min_by_key(distance)?);
     }
     (!drops.is_empty()).then(|| with_hunks(judge.source, words, |hunk| !drops.contains(&hunk)))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::detect::WordEntry;
+
+    #[test]
+    fn only_a_style_with_more_negations_of_any_form_sheds_them() {
+        let entries = [
+            ("the", [900, 900, 9700]),
+            ("not", [10, 100, 200]),
+            ("don't", [90, 0, 100]),
+        ];
+        let entries = entries.map(|(word, uses)| WordEntry(word.to_owned(), uses.to_vec(), false));
+        let lexicon = Lexicon::new(entries.to_vec(), 3).unwrap();
+        for (from, to, sheds) in [(0, 1, false), (1, 0, false), (0, 2, true), (2, 0, false)] {
+            assert_eq!(sheds_negations(&lexicon, from, to), sheds, "{from} to {to}");
+        }
+    }
 }
