@@ -34,13 +34,13 @@ impl Draft {
         if draft.words != judge.source && !subject.fits(&draft.words) {
             draft = pack.phrases.apply(judge.source, to, |_| true);
         }
-        let tidies =
-            (route.tidies).then(
-                || match signs || respell(&mut draft, judge, &pack.dictionary) {
-                    true => &pack.dictionary,
-                    false => Dictionary::EMPTY,
-                },
-            );
+        let tidies = route.tidies.then(|| {
+            let is_readable = signs || respell(&mut draft, judge, &pack.dictionary);
+            match is_readable {
+                true => &pack.dictionary,
+                false => Dictionary::EMPTY,
+            }
+        });
         (draft, tidies)
     }
 

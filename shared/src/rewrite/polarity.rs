@@ -1,9 +1,9 @@
 //! A lost "not" turns a sentence's sense, and costs a generator little. Most styles have no business with it.
 
-use super::slips::is_grammar;
+use super::slips::says_something;
 use crate::detect::{Key, Lexicon, StyleId};
 use crate::rank::Judge;
-use crate::text::{Hunk, align, has_content, is_denial, is_negation, with_hunks};
+use crate::text::{Hunk, align, is_denial, is_negation, with_hunks};
 
 /// The negations by which a style's use of them is measured.
 #[rustfmt::skip]
@@ -44,7 +44,7 @@ fn is_doubled(source: &[String], at: usize) -> bool {
 /// Whether the hunk drops a negation, and does not say the denied word's opposite as "dislike" does for "can't stand".
 fn drops_negation(judge: &Judge, hunk: &Hunk, words: &[String]) -> bool {
     let (source, new) = (judge.source, &words[hunk.target.clone()]);
-    let is_said = |word: &String| has_content(word) && !is_grammar(judge, word);
+    let is_said = |word: &String| says_something(judge, word);
     let is_replaced = |old: &String| {
         let stem = old.get(..STEM).unwrap_or(old);
         is_said(old) && !new.iter().any(|word| word.contains(stem))

@@ -109,8 +109,13 @@ fn makes_up(judge: &Judge, vocabulary: &Vocabulary, hunk: &Hunk, words: &[String
     })
 }
 
-pub(super) fn is_grammar(judge: &Judge, word: &str) -> bool {
+fn is_grammar(judge: &Judge, word: &str) -> bool {
     is_punctuation(word) || judge.critics.lexicon.is_function_word(Key::word(word))
+}
+
+/// Whether a word is no grammar, by the lists of English or by the piles.
+pub(super) fn says_something(judge: &Judge, word: &str) -> bool {
+    has_content(word) && !is_grammar(judge, word)
 }
 
 /// Whether the sentence's word at `place` is neither grammar nor part of a marker.
@@ -167,9 +172,7 @@ pub(super) fn without_padding(judge: &Judge, words: &[String]) -> Vec<String> {
     let uses =
         |words: &[String], word: &String| words.iter().filter(|&other| other == word).count();
     let repeats = |word: &String| {
-        has_content(word)
-            && !is_grammar(judge, word)
-            && (1..uses(words, word)).contains(&uses(judge.source, word))
+        says_something(judge, word) && (1..uses(words, word)).contains(&uses(judge.source, word))
     };
     with_hunks(judge.source, words, |hunk| {
         let mut old = judge.source[hunk.source.clone()].iter();

@@ -4,7 +4,6 @@
 use std::ops::Range;
 
 use super::token::{Gap, Setting, Token, lines, set_apart};
-use super::wraps::is_stop;
 
 /// How far back from a sentence the start of its line is looked for, in characters.
 const LINE_HEAD: usize = 400;
@@ -57,7 +56,7 @@ fn gutters(text: &str, tokens: &[Token], line: Range<usize>) -> Vec<Gutter> {
         gutters.extend((spaces > 1).then(|| Gutter {
             next,
             columns: column - spaces..column,
-            is_wide: spaces >= COLUMN_GAP && !is_stop(&tokens[next - 1]),
+            is_wide: spaces >= COLUMN_GAP && !tokens[next - 1].is_stop(),
         }));
     }
     gutters
@@ -76,6 +75,9 @@ fn are_aligned(above: &[Gutter], below: &[Gutter]) -> bool {
 /// Parts the cells of a block's rows that spaces align.
 pub(super) fn mark_rows(text: &str, tokens: &mut [Token]) {
     let lines = lines(text, tokens);
+    if lines.len() < 2 {
+        return;
+    }
     let gutters = Vec::from_iter(lines.iter().map(|line| gutters(text, tokens, line.clone())));
     for (lines, gutters) in lines.windows(2).zip(gutters.windows(2)) {
         if !are_aligned(&gutters[0], &gutters[1]) {

@@ -162,12 +162,11 @@ impl Fitter<'_> {
 
     /// A word in capitals, as careful prose has it. In a sentence that is not shouted, it may be a label or an acronym.
     fn unshouted(&self, word: &str, written: &str, dictionary: &Dictionary) -> String {
-        let is_acronym =
-            dictionary.lists(written) && (word.len() >= SHORTEST_NAME || !dictionary.lists(word));
+        let is_acronym = dictionary.lists(written)
+            && (!dictionary.lists(word) || word.len() >= SHORTEST_NAME && !self.is_shouting());
         match self.conventions.spelling(word) {
             Some(usual) if self.is_shouting() => self.with_apostrophe(usual),
-            None if is_acronym && !dictionary.lists(word) => written.to_owned(),
-            None if self.is_shouting() || !is_acronym => written.to_lowercase(),
+            None if !is_acronym => written.to_lowercase(),
             _ => written.to_owned(),
         }
     }

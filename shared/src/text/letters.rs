@@ -13,14 +13,14 @@ const LONGEST_DETAIL: usize = 6;
 pub(super) fn mark(text: &str, mut tokens: Vec<Token>, lexicon: &dyn Lexicon) -> Vec<Token> {
     let lines = lines(text, &tokens);
     let mut is_signed = false;
-    let mut postscripts = Vec::new();
+    let mut stays = vec![true; tokens.len()];
     for (place, line) in lines.iter().enumerate() {
         let own = &tokens[line.clone()];
         let next = lines.get(place + 1).map(|next| &tokens[next.clone()]);
         let postscript = postscript_length(own);
         is_signed &= postscript == 0 && is_detail(own);
         if postscript > 0 {
-            postscripts.push(line.start..line.start + postscript);
+            stays[line.start..][..postscript].fill(false);
             tokens[line.start + postscript].gap = Gap::Wall;
         } else if is_signed || is_footer(own) || next.is_none() && is_dashed_name(own, lexicon) {
             set_apart(&mut tokens, line.clone(), Setting::Signature);
@@ -36,9 +36,8 @@ pub(super) fn mark(text: &str, mut tokens: Vec<Token>, lexicon: &dyn Lexicon) ->
             set_apart(&mut tokens, line.clone(), Setting::Courtesy);
         }
     }
-    let mut index = 0..;
-    let mut postscripts = postscripts.into_iter().flatten().peekable();
-    tokens.retain(|_| (index.next()).is_some_and(|index| postscripts.next_if_eq(&index).is_none()));
+    let mut stays = stays.into_iter();
+    tokens.retain(|_| stays.next() == Some(true));
     tokens
 }
 

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::english;
 use super::token::{Gap, Kind, Shape, Token};
-use super::wraps::{Wraps, is_stop};
+use super::wraps::Wraps;
 
 /// The most letters that a name shortened with a dot has.
 const SHORT_NAME: usize = 5;
@@ -52,7 +52,7 @@ pub(super) fn sentence_lengths(text: &str, block: Range<usize>, tokens: &[Token]
         }
         quotes += usize::from(token.word == "\"");
         if !closes {
-            stop = is_stop(token).then_some(index);
+            stop = token.is_stop().then_some(index);
         }
     }
     lengths.extend((first < tokens.len()).then_some(tokens.len() - first));

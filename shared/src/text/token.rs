@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use unicode_normalization::UnicodeNormalization;
 
-use super::{NAME, NUMBER};
+use super::{NAME, NUMBER, is_terminal};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Kind {
@@ -77,6 +77,11 @@ impl Token {
 
     pub fn is_protected(&self) -> bool {
         matches!(self.kind, Kind::Number | Kind::Name)
+    }
+
+    /// Whether it can end a sentence, as a last mark or an abbreviation can.
+    pub fn is_stop(&self) -> bool {
+        is_terminal(&self.word) || self.word.ends_with('.')
     }
 
     /// Whether it is an `@name` or a `[note]`, which may stand before a sentence without being part of it.

@@ -4,7 +4,6 @@ use std::ops::Range;
 
 use super::english;
 use super::leads::Lead;
-use super::split::is_terminal;
 use super::token::{Gap, Kind, Token};
 
 /// Nobody wraps text narrower than this many bytes without capitals or full stops to show for it.
@@ -34,30 +33,26 @@ pub(super) struct Wraps {
     pub is_list: bool,
 }
 
-pub(super) fn is_stop(token: &Token) -> bool {
-    is_terminal(&token.word) || token.word.ends_with('.')
-}
-
 impl Wraps {
     pub fn of(text: &str, block: Range<usize>, tokens: &[Token]) -> Wraps {
         let mut ends = line_ends(text, block, tokens);
         let is_prose = is_prose(text, tokens);
         let (mut stop_ahead, mut line_end, mut typed) = (None, tokens.len(), 0);
         for end in ends.iter_mut().rev() {
-            let own_stop = (end.next..line_end).find(|&index| is_stop(&tokens[index]));
+            let own_stop = (end.next..line_end).find(|&index| tokens[index].is_stop());
             end.stop_ahead = own_stop.or(stop_ahead);
             let (last, next) = (&tokens[end.next - 1], &tokens[end.next]);
             let is_typed = !is_prose
                 && end.had_room
                 && last.kind == Kind::Word
-                && !is_stop(last)
+                && !last.is_stop()
                 && !english::leads_on(&last.word)
                 && !english::is_conjunction(&next.word);
             typed += usize::from(is_typed);
             stop_ahead = end.stop_ahead.filter(|_| !is_typed);
             line_end = end.next;
         }
-        let is_list = typed >= LIST_LINES || typed > 0 && !tokens.iter().any(is_stop);
+        let is_list = typed >= LIST_LINES || typed > 0 && !tokens.iter().any(Token::is_stop);
         Wraps { ends, is_list }
     }
 
@@ -76,7 +71,7 @@ fn is_prose(text: &str, tokens: &[Token]) -> bool {
     let first = tokens.iter().find(|token| token.kind != Kind::Punctuation);
     let last = (tokens.iter()).rfind(|token| !matches!(&token.word[..], "\"" | "'" | ")"));
     first.is_some_and(|token| !token.written(text).starts_with(char::is_lowercase))
-        && last.is_some_and(|token| is_stop(token) || token.word == ":")
+        && last.is_some_and(|token| token.is_stop() || token.word == ":")
 }
 
 fn line_ends(text: &str, block: Range<usize>, tokens: &[Token]) -> Vec<LineEnd> {
