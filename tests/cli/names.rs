@@ -138,3 +138,19 @@ fn a_letter_that_names_something_is_no_shorthand() {
         ],
     );
 }
+
+#[test]
+fn a_message_that_ends_in_a_name_is_no_title_and_a_title_gains_no_word() {
+    assert_rewrites(
+        "formal",
+        &[
+            ("I'm in New York", "I am in New York."),
+            ("It's Maria Lopez.", "It is Maria Lopez."),
+            ("Where's Central Park?", "Where is Central Park?"),
+            ("Back in New York", "Back in New York"),
+            ("We're Hiring", "We Are Hiring"),
+            ("It's Not You", "It Is Not You"),
+            ("# It's Time to Ship", "# It Is Time to Ship"),
+        ],
+    );
+}

@@ -17,7 +17,7 @@ pub(super) fn length(rest: &str) -> Option<usize> {
     (!rest[length..].starts_with(char::is_alphanumeric)).then_some(length)
 }
 
-/// Those that are faces only between spaces, such as `:@`, `xD` and `-_-`. A last mark may follow.
+/// Those that are faces only between spaces, such as `:@`, `xD` and `-_-`, and the `/s` of sarcasm. A last mark may follow.
 pub(super) fn standing_length(text: &str, at: usize) -> Option<usize> {
     if at > 0 && !text[..at].ends_with(char::is_whitespace) {
         return None;
@@ -34,7 +34,7 @@ pub(super) fn standing_length(text: &str, at: usize) -> Option<usize> {
 
 fn is_sideways(face: &[u8]) -> bool {
     let (mouths, mouth): (&[u8], _) = match face.strip_prefix(b">").unwrap_or(face) {
-        b"):" | b"(:" | b"</3" => return true,
+        b"):" | b"(:" | b"</3" | b"/s" => return true,
         [b':' | b';', b'-' | b'\'', mouth @ ..] | [b':', mouth @ ..] => {
             (b")(][DPpOoSs/\\|*$@3xXc", mouth)
         }

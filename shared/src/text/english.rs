@@ -114,6 +114,13 @@ pub(crate) fn is_negation(word: &str) -> bool {
     matches!(word, "not" | "never" | "cannot") || word.ends_with("n't")
 }
 
+/// The same, also as they are typed in haste. Those are for guards only: where a negation hands the decision
+/// to the generator, that knows `cant` too little.
+#[rustfmt::skip]
+pub(crate) fn negates(word: &str) -> bool {
+    is_negation(word) || matches!(word, "dont" | "doesnt" | "didnt" | "cant" | "isnt" | "wasnt" | "havent")
+}
+
 /// Words that deny what follows them, wholly or nearly.
 #[rustfmt::skip]
 pub(crate) fn is_denial(word: &str) -> bool {
@@ -148,26 +155,11 @@ pub(super) fn is_title(word: &str) -> bool {
         | "gov" | "messrs")
 }
 
-/// Other abbreviations, without their dot. They may also end a sentence.
-#[rustfmt::skip]
-pub(super) fn is_abbreviation(word: &str) -> bool {
-    matches!(word, "etc" | "vs" | "cf" | "approx" | "inc" | "ltd" | "co" | "corp" | "jr" | "sr" | "bros" | "dept" | "ave"
-        | "blvd" | "rd" | "appt" | "esp" | "incl" | "oz" | "lb" | "lbs" | "ft" | "hr" | "hrs" | "al")
-}
-
 /// Words in which a digit stands for its sound. With a capital, such as `B4` has, one is more often a code.
 #[rustfmt::skip]
 pub(super) fn is_rebus(written: &str) -> bool {
     matches!(written, "2day" | "2nite" | "2night" | "2moro" | "2morrow"
         | "4ever" | "b4" | "gr8" | "l8" | "l8r" | "some1" | "sum1" | "any1" | "every1")
-}
-
-/// Words that are abbreviations only before a number, as in `No. 5`.
-pub(super) fn labels_number(word: &str) -> bool {
-    matches!(
-        word,
-        "no" | "fig" | "vol" | "p" | "pp" | "ch" | "sec" | "ext" | "apt" | "tel"
-    ) || is_short_month(word)
 }
 
 #[rustfmt::skip]

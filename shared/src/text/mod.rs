@@ -6,6 +6,7 @@
 //! The model's normal form: lower case and NFC; a contraction or hyphenated word is one word, written with `'`; each
 //! punctuation run is one word; protected content is a placeholder; markup and emoji lie unseen between words.
 
+mod abbreviations;
 mod align;
 mod capitals;
 mod cells;
@@ -57,7 +58,7 @@ pub use dictionary::{Dictionary, MOST_WORDS};
 pub use english::is_conjunction;
 pub(crate) use english::{
     is_auxiliary, is_denial, is_determiner, is_function_word, is_negation, is_particle,
-    may_open_question, opens_subject,
+    may_open_question, negates, opens_subject,
 };
 pub use fit::prose;
 pub use layout::{Layout, LineRole};

@@ -5,6 +5,7 @@ use std::ops::Range;
 
 use unicode_normalization::is_nfc;
 
+use super::cells::line_head;
 use super::sentence::words_of;
 use super::token::{Kind, Shape, Token};
 use super::{Lexicon, english, frames, people};
@@ -58,6 +59,24 @@ impl Casing {
             Casing::Plain
         }
     }
+}
+
+/// Whether a sentence only seems to be in Title Case, as `I'm in New York` does: a subject with its verb opens it,
+/// and all that follows may be names. `We're Hiring` and `It's Not You` are titles.
+pub(super) fn is_message(text: &str, tokens: &[Token], lexicon: &dyn Lexicon) -> bool {
+    let [first, next, ..] = tokens else {
+        return false;
+    };
+    let is_no_name = |token: &Token| {
+        english::is_function_word(&token.word) && Shape::of(token.written(text)) == Shape::Title
+            || lexicon.is_unwanted(&token.word, ".")
+    };
+    let has_verb = first.word.contains('\'') && !english::is_negation(&first.word);
+    has_verb
+        && english::is_function_word(&first.word)
+        && !["ing", "ed"].iter().any(|end| next.word.ends_with(end))
+        && !tokens[1..].iter().any(is_no_name)
+        && !line_head(text, first.span.start).starts_with('#')
 }
 
 /// Whether the token at `index` stands where any word may take a capital.

@@ -4,10 +4,11 @@ use std::ops::Range;
 
 use unicode_segmentation::UnicodeSegmentation;
 
+use super::abbreviations::keeps_dot;
 use super::delimiters::Delimiters;
 use super::markup::{self, Markup};
 use super::token::{AMPERSAND, Gap, Kind, Setting, Token, is_apostrophe, normalize};
-use super::{clitics, emoticons, english, literal};
+use super::{clitics, emoticons, literal};
 
 /// The tokens of `text[block]`, with offsets into `text`.
 pub(super) fn scan(text: &str, block: Range<usize>) -> Vec<Token> {
@@ -90,7 +91,8 @@ impl Scanner<'_> {
         let mut word = normalize(&self.text[self.at..end]);
         if let Some(after) = rest.strip_prefix('.')
             && !after.starts_with('.')
-            && (keeps_dot(&self.text[self.at..end], &word, after) || self.is_short_v(&word, after))
+            && (keeps_dot(&self.text[..self.at], &self.text[self.at..end], after)
+                || self.is_short_v(&word, after))
         {
             word.push('.');
             end += 1;
@@ -231,16 +233,4 @@ impl Scanner<'_> {
         self.tokens.push(token);
         self.at = boundary;
     }
-}
-
-/// Whether the dot after a word makes it an abbreviation or an initial. `after` is the text past the dot.
-fn keeps_dot(written: &str, word: &str, after: &str) -> bool {
-    let next = after.strip_prefix([' ', '\n', '\u{a0}']).unwrap_or(after);
-    let is_initial =
-        written.len() == 1 && written != "I" && written.starts_with(char::is_uppercase);
-    english::is_title(word)
-        || english::is_abbreviation(word)
-        || word.contains('.')
-        || (is_initial && next.starts_with(char::is_uppercase))
-        || (english::labels_number(word) && next.starts_with(char::is_numeric))
 }

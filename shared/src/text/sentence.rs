@@ -147,7 +147,14 @@ pub(super) fn words_of(tokens: &[Token]) -> Vec<String> {
 /// The sentences of a user's text, in order. Those longer than `max_words` come in parts.
 pub fn sentences(text: &str, lexicon: &dyn Lexicon, max_words: usize) -> Vec<Sentence> {
     let mut sentences = Vec::new();
-    for_each(text, Some(lexicon), |mut tokens, habits| {
+    for_each(text, Some(lexicon), |mut tokens, mut habits| {
+        // For any other style, one such as `It's a Total Waste` is more often a review's title.
+        if habits.casing == Casing::Title
+            && lexicon.tidies()
+            && names::is_message(text, &tokens, lexicon)
+        {
+            habits.casing = Casing::Plain;
+        }
         numbers::release(text, &mut tokens, lexicon);
         names::protect(text, &mut tokens, habits.casing, lexicon);
         symbols::protect(&mut tokens);

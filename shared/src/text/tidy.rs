@@ -55,9 +55,9 @@ pub fn project_tidily(
         Some(mark @ ("," | ":")) if sentence.closes => Some(mark),
         _ => is_courtesy.then_some(","),
     };
-    let target = &match is_label {
+    let target = &match is_label || is_heading && is_open {
         true => without_additions(&sentence.words, target),
-        false => target.to_vec(),
+        false => with_open_list(text, sentence, target),
     };
     let (words, mark) = match &target[..] {
         [words @ .., stop] if stop == "." && (pause.is_some() || takes_no_stop) => (words, pause),
@@ -75,6 +75,15 @@ pub fn project_tidily(
         },
         target,
     )
+}
+
+/// `target` without an "and" that it adds to a list with "etc.". That is protected, so a generator takes it for the last item.
+fn with_open_list(text: &str, sentence: &Sentence, target: &[String]) -> Vec<String> {
+    let mut written = sentence.tokens.iter().map(|token| token.written(text));
+    let is_open = written.any(|word| word.eq_ignore_ascii_case("etc."));
+    with_hunks(&sentence.words, target, |hunk| {
+        !(is_open && hunk.source.is_empty() && target[hunk.target.clone()] == ["and"])
+    })
 }
 
 /// `target` without the words that it only adds, and without a subject that `source` leaves out.

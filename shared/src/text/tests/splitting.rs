@@ -28,6 +28,28 @@ fn sentences_end_at_stops_but_not_at_abbreviations() {
 }
 
 #[test]
+fn the_dot_of_a_clipping_is_a_full_stop_only_where_a_sentence_may_open() {
+    for (text, count) in [
+        ("the avg. price is high", 1),
+        ("ask the mgr. if she is in", 1),
+        ("ask the mgr. she is in", 2),
+        ("the min. load is low", 1),
+        ("it is 5 min. away", 1),
+        ("it took 5 min. worst soup ever", 2),
+        ("see you Thurs. if you can", 1),
+        ("see you Thurs. bring soup", 2),
+        ("we sat. and then we left", 2),
+        ("thanks Max. call me", 2),
+        ("see pg. 4 of it", 1),
+        ("We met Rep. Doc Hastings.", 1),
+        ("We met the rep. Doc was late.", 2),
+        ("We met the Rep. He was late.", 2),
+    ] {
+        assert_eq!(corpus_sentences(text, MAX_WORDS).len(), count, "{text}");
+    }
+}
+
+#[test]
 #[rustfmt::skip]
 fn hard_wraps_join_and_lines_without_stops_do_not() {
     assert_seen(&[
