@@ -6,7 +6,7 @@ use super::censored::Uncensored;
 use super::memory::Memory;
 use super::pack::Contents;
 use super::paired::{confined, margin};
-use super::questions::{as_own_state, as_statement};
+use super::questions::{as_own_duty, as_own_state, as_statement};
 use super::stand_ins::StandIns;
 use super::subject::Subject;
 use super::{Draft, Family, Proposer, Ranked, Route};
@@ -242,7 +242,8 @@ impl<'a> Chooser<'a> {
             let best = take_best(&candidates, &draft, floor, result, |words| {
                 let statement = match route.tidies {
                     _ if !route.paired => None,
-                    true => as_own_state(judge.source, words),
+                    true => as_own_state(judge.source, words)
+                        .or_else(|| as_own_duty(judge.source, words)),
                     false => as_statement(judge.source, words),
                 };
                 let edits = subject.written(statement.as_deref().unwrap_or(words), tidies)?;

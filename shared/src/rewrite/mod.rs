@@ -23,6 +23,7 @@ mod rewriter;
 mod slips;
 mod spelling;
 mod stand_ins;
+mod strays;
 mod subject;
 mod swaps;
 mod unranked;

@@ -9,6 +9,7 @@ use super::slips::{
     echoes, is_bare_subject, is_content, is_invented, join_endings, mend_perfect, without_guesses,
     without_padding, without_slips,
 };
+use super::strays::{strays, without_strays};
 use super::{Draft, Family, Precedents, Proposer, Ranked, swap_candidates};
 use crate::detect::ramp;
 use crate::generator::{Hypothesis, Reading, limit};
@@ -170,7 +171,9 @@ impl Search<'_> {
         });
         for (words, least) in sentences {
             let mended = (self.keeps_negations).then(|| with_negations(judge, &words));
-            let (words, least) = match mended.flatten() {
+            let mended = mended.flatten();
+            let mended = without_strays(judge.source, mended.as_ref().unwrap_or(&words)).or(mended);
+            let (words, least) = match mended {
                 Some(mended) => (self.draft.upheld(&mended), f32::NEG_INFINITY),
                 None => (words, least),
             };
@@ -179,6 +182,7 @@ impl Search<'_> {
                 .iter()
                 .all(|other| other.candidate.words != words);
             let is_garbled = echoes(&words) > echoes(judge.source)
+                || strays(&words) > strays(judge.source)
                 || is_bare_subject(&words) && words.len() < judge.source.len();
             if !is_new || is_garbled || self.lacks_precedent(&words) {
                 continue;

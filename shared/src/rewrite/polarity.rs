@@ -3,7 +3,7 @@
 use super::slips::says_something;
 use crate::detect::{Key, Lexicon, StyleId};
 use crate::rank::Judge;
-use crate::text::{Hunk, align, is_denial, is_negation, with_hunks};
+use crate::text::{Hunk, align, is_denial, negates, with_hunks};
 
 /// The negations by which a style's use of them is measured.
 #[rustfmt::skip]
@@ -22,11 +22,6 @@ pub(super) fn sheds_negations(lexicon: &Lexicon, from: StyleId, to: StyleId) -> 
         lexicon.log_share(uses.into_iter().fold(0, u32::saturating_add), style)
     };
     log_share(from) - log_share(to) >= libm::logf(BELONGING)
-}
-
-#[rustfmt::skip]
-fn negates(word: &str) -> bool {
-    is_negation(word) || matches!(word, "dont" | "doesnt" | "didnt" | "cant" | "isnt" | "wasnt" | "havent")
 }
 
 fn denies(words: &[String]) -> bool {

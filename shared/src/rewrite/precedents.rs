@@ -6,7 +6,7 @@ use crate::Error;
 use crate::detect::{Key, StyleId, Table};
 use crate::pack::{Reader, Writer};
 use crate::text::{
-    has_content, is_denial, is_negation, is_particle, is_placeholder, is_punctuation, with_hunks,
+    has_content, is_denial, is_particle, is_placeholder, is_punctuation, negates, with_hunks,
 };
 
 const PART: (&str, &str) = ("precedents", "stem-pairs");
@@ -76,10 +76,10 @@ fn dropped_denials<'a>(source: &'a [String], words: &[String]) -> impl Iterator<
     let denies = |word: &String| {
         is_denial(word) || matches!(&word[..], "nowhere" | "neither" | "nor" | "unless")
     };
-    let cancels = |pair: &[String]| is_negation(&pair[0]) && pair[1] == "not";
+    let cancels = |pair: &[String]| negates(&pair[0]) && pair[1] == "not";
     let is_kept = words.iter().any(denies) || source.windows(2).any(cancels);
     let is_dropped = move |pair: &&[String]| {
-        !is_kept && (is_negation(&pair[0]) || pair[0] == "no" && !is_punctuation(&pair[1]))
+        !is_kept && (negates(&pair[0]) || pair[0] == "no" && !is_punctuation(&pair[1]))
     };
     source.windows(2).filter(is_dropped).map(|pair| &pair[0])
 }
@@ -132,9 +132,11 @@ impl Precedents {
         let going = lost.iter().filter(|old| !may_go(old));
         let coming = gained.iter().filter(|new| !may_come(new));
         // "Not" is grammar, but to add one where nothing else could have said it reverses the sentence.
-        let may_deny =
-            || source.iter().any(|word| is_denial(word)) || !lacking(source, words).is_empty();
-        let denying = words.iter().filter(|word| is_negation(word) && !may_deny());
+        let may_deny = || {
+            source.iter().any(|word| is_denial(word) || negates(word))
+                || !lacking(source, words).is_empty()
+        };
+        let denying = words.iter().filter(|word| negates(word) && !may_deny());
         let dropped = dropped_denials(source, words).filter(|_| gained.is_empty());
         let missing = going.chain(coming).copied();
         missing

@@ -31,26 +31,45 @@ pub(super) fn as_statement(source: &[String], words: &[String]) -> Option<Vec<St
         .then(|| [&words[..end], &[".".to_owned()]].concat())
 }
 
+/// Whether the reader is named or asked in a sentence.
+fn asks_reader(source: &[String]) -> bool {
+    source.iter().any(|word| {
+        word.starts_with("you")
+            || matches!(
+                &word[..],
+                "?" | "u" | "ur" | "r" | "ya" | "yall" | "y'all" | "are"
+            )
+    })
+}
+
+/// `words` with "I" for a "you" that they made up, since "Need to rest." and "Should have known." are said of the writer.
+pub(super) fn as_own_duty(source: &[String], words: &[String]) -> Option<Vec<String>> {
+    let is_adverb =
+        |word: &&String| matches!(&word[..], "just" | "really" | "also" | "still" | "probably");
+    let verb = source.iter().find(|word| !is_adverb(word))?;
+    let binds = ["should", "must", "might", "need", "gotta"]
+        .iter()
+        .any(|modal| verb.starts_with(modal));
+    let [subject, next, ..] = words else {
+        return None;
+    };
+    (binds && subject == "you" && !matches!(&next[..], "are" | "were") && !asks_reader(source))
+        .then(|| [&["i".to_owned()], &words[1..]].concat())
+}
+
 /// `words` with "I am" for an "are you" that they made up, since "Tired of waiting." is said of the writer.
 pub(super) fn as_own_state(source: &[String], words: &[String]) -> Option<Vec<String>> {
-    let asks_reader = |word: &String| {
-        matches!(
-            &word[..],
-            "?" | "u" | "ur" | "r" | "ya" | "yall" | "y'all" | "are"
-        ) || word.starts_with("you")
-    };
     let state = words.strip_prefix(&["are".to_owned(), "you".to_owned()])?;
     let stated = state
         .iter()
         .map(|word| if word == "?" { "." } else { word });
-    (source.first().is_some_and(|first| state.contains(first)) && !source.iter().any(asks_reader))
-        .then(|| {
-            ["i", "am"]
-                .into_iter()
-                .chain(stated)
-                .map(String::from)
-                .collect()
-        })
+    (source.first().is_some_and(|first| state.contains(first)) && !asks_reader(source)).then(|| {
+        ["i", "am"]
+            .into_iter()
+            .chain(stated)
+            .map(String::from)
+            .collect()
+    })
 }
 
 #[cfg(test)]
