@@ -174,3 +174,18 @@ fn stars_that_hide_no_marker_stay() {
         }
     }
 }
+
+#[test]
+fn an_insult_that_is_a_whole_message_is_not_guessed_at() {
+    assert_rewrites(
+        "civil",
+        &[
+            ("bitch", "i am upset"),
+            ("Idiots!", "I am upset!"),
+            ("@sam: idiot", "@sam: i am upset"),
+            ("@sam asshole", "@sam"),
+            ("Fuck you!", "I am upset with you!"),
+        ],
+    );
+    assert_rewrites("formal", &[("Damn.", "I am upset.")]);
+}

@@ -135,6 +135,21 @@ fn a_sentence_of_deleted_phrases_goes_unless_that_leaves_something_empty() {
 }
 
 #[test]
+fn a_row_of_anchors_alone_is_said_for_a_sentence_that_would_be_empty_and_cannot_go() {
+    let pack = with_rows("^ $,quite so\n");
+    for (text, expected) in [
+        ("Basically.", "Quite so."),
+        ("basically", "quite so"),
+        ("It is late. **Basically.**", "It is late. **Quite so.**"),
+        ("It is late. Basically.", "It is late."),
+        ("It is late (basically).", "It is late (basically)."),
+        ("...", "..."),
+    ] {
+        assert_eq!(toy::rewritten(&pack, "positive", text), expected);
+    }
+}
+
+#[test]
 fn however_fillers_are_set_their_deletions_never_overlap_or_take_anything_else() {
     let rewriter = open(&folder(), "new.restyle").rewriter("positive").unwrap();
     let pieces = ["Basically.", "We go."]

@@ -101,3 +101,62 @@ fn formal_keeps_the_grammar_and_sense_that_a_usual_swap_would_break() {
         ],
     );
 }
+
+#[test]
+fn formal_takes_a_duty_without_a_subject_for_the_writers() {
+    assert_rewrites(
+        "formal",
+        &[
+            (
+                "Should've checked the logs first.",
+                "I should have checked the logs first.",
+            ),
+            ("Might have to skip it.", "I might have to skip it."),
+            ("Must've missed your call.", "I must have missed your call."),
+            ("Need anything else?", "Do you need anything else?"),
+        ],
+    );
+}
+
+#[test]
+fn formal_writes_out_a_clipping_only_where_its_sense_is_plain() {
+    assert_rewrites(
+        "formal",
+        &[
+            ("i updated the libs", "I updated the libs."),
+            (
+                "couldn't find the doc anywhere",
+                "I could not find the doc anywhere.",
+            ),
+            ("pls update the doc", "Please update the document."),
+            ("the doc said i need rest", "The doctor said I need rest."),
+            (
+                "the prod database is down",
+                "The production database is down.",
+            ),
+        ],
+    );
+}
+
+#[test]
+fn formal_makes_no_sentence_of_what_follows_an_abbreviation_and_closes_no_open_list() {
+    assert_rewrites(
+        "formal",
+        &[
+            ("we've got 3 mos. left", "We have 3 mos. left."),
+            ("the avg. price isn't bad", "The avg. price is not bad."),
+            (
+                "we need pens, paper, toner, etc.",
+                "We need pens, paper, toner, etc.",
+            ),
+        ],
+    );
+}
+
+#[test]
+fn formal_writes_out_a_negation_that_lacks_its_apostrophe() {
+    assert_rewrites(
+        "formal",
+        &[("i havent had much time", "I have not had much time.")],
+    );
+}

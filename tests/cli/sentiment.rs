@@ -194,3 +194,24 @@ fn a_long_list_loses_none_of_its_repeated_words() {
         );
     }
 }
+
+#[test]
+fn no_word_is_left_without_the_one_that_it_leans_on() {
+    for (to, text, stray) in [
+        ("negative", "Smoke has not been a problem at all.", "at all"),
+        (
+            "negative",
+            "They seem to really care about my cat.",
+            "to don't",
+        ),
+        ("positive", "I haven't been able to reuse one yet.", "yet"),
+    ] {
+        let turned = transfer(to, text);
+        assert!(turned != text && !turned.contains(stray), "{turned}");
+    }
+}
+
+#[test]
+fn a_rating_in_words_is_turned_and_one_in_digits_stays() {
+    assert_eq!(transfer("negative", "Five stars. 5/5"), "One star. 5/5");
+}

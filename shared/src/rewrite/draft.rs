@@ -32,7 +32,9 @@ impl Draft {
         let mut draft = pack.phrases.apply(judge.source, to, spares);
         // A phrase cannot go if it is all that a line, a bracket or an emphasis has.
         if draft.words != judge.source && !subject.fits(&draft.words) {
-            draft = pack.phrases.apply(judge.source, to, |_| true);
+            let said = pack.phrases.for_emptied(judge.source, to);
+            draft = (said.filter(|said| subject.fits(&said.words)))
+                .unwrap_or_else(|| pack.phrases.apply(judge.source, to, |_| true));
         }
         let tidies = route.tidies.then(|| {
             let is_readable = signs || respell(&mut draft, judge, &pack.dictionary);

@@ -16,6 +16,8 @@ use crate::text::{Conventions, NUMBER, align, is_punctuation, parts_clauses, phr
 const PART: &str = "phrases";
 /// Before and after a phrase, these hold it to the start and the end of a clause.
 pub const ANCHORS: [&str; 2] = ["^", "$"];
+/// The phrase whose replacement is written for a sentence that the other rows empty, where that cannot go.
+const EMPTIED: &str = "^ $";
 /// Limits that keep a rewrite quick, also with a hostile pack.
 pub const MOST_PHRASES: usize = 200_000;
 pub const MOST_PHRASE_WORDS: usize = 10;
@@ -41,6 +43,9 @@ pub struct Phrasebook {
 
 /// A phrase's words, and whether it is held to the start and to the end of a clause.
 fn unanchored(phrase: &str) -> (&str, [bool; 2]) {
+    if phrase == EMPTIED {
+        return ("", [true; 2]);
+    }
     let opening = phrase.strip_prefix("^ ");
     let rest = opening.unwrap_or(phrase);
     let closing = rest.strip_suffix(" $");
@@ -129,6 +134,22 @@ impl Phrasebook {
             && is_bare(self.apply(words, to, |_| false))
     }
 
+    /// What the style `to` says for `words` if its rows empty them, with their last mark.
+    pub(super) fn for_emptied(&self, words: &[String], to: StyleId) -> Option<Draft> {
+        let line = self.starts.get(&key(to, [""].into_iter(), [true; 2]))?;
+        let mut draft = Draft::default();
+        for word in self
+            .replacement(*line)
+            .filter(|_| self.empties(words, to))?
+        {
+            draft.push(word, true);
+        }
+        if let Some(mark) = words.last().filter(|last| is_punctuation(last)) {
+            draft.push(mark.clone(), true);
+        }
+        Some(draft)
+    }
+
     /// Whether a row for the style `to` has the word at `place` as initials, and its rows replace it there.
     pub(super) fn spells_out(&self, words: &[String], place: usize, to: StyleId) -> bool {
         self.initials.contains(&style_word(to, &words[place])) && self.removes(words, place, to)
@@ -160,6 +181,13 @@ impl Phrasebook {
         self.find(&words, 0, to) == Some((words.len(), words))
     }
 
+    fn replacement(&self, line: u32) -> Option<Vec<String>> {
+        let (_, replacement) = row(self.lines[line as usize..].lines().next()?)?;
+        Some(Vec::from_iter(
+            replacement.split_whitespace().map(str::to_lowercase),
+        ))
+    }
+
     /// The length and the replacement of the longest phrase from `start`. Of those, one with more anchors is preferred.
     fn find(&self, words: &[String], start: usize, to: StyleId) -> Option<(usize, Vec<String>)> {
         let is_edge = |word: Option<&String>| word.is_none_or(|word| parts_clauses(word));
@@ -171,9 +199,7 @@ impl Phrasebook {
                 let phrase = words[start..end].iter().map(String::as_str);
                 self.starts.get(&key(to, phrase, anchors))
             })?;
-            let (_, replacement) = row(self.lines[*line as usize..].lines().next()?)?;
-            let replacement = replacement.split_whitespace().map(str::to_lowercase);
-            Some((end - start, replacement.collect()))
+            Some((end - start, self.replacement(*line)?))
         };
         let last = words.len().min(start + MOST_PHRASE_WORDS);
         (start + 1..=last).rev().find_map(ending_at)

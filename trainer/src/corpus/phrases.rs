@@ -84,9 +84,14 @@ fn row(phrase: &str, replacement: &str) -> Result<(String, String)> {
         .trim();
     let old = words(bare)?;
     let new = new_words(replacement, &old)?;
+    let has_word = |words: &[String]| {
+        !words
+            .iter()
+            .all(|word| is_punctuation(word) || word == NUMBER)
+    };
+    let is_for_emptied = bare.is_empty() && phrase.starts_with(start) && phrase.ends_with(end);
     ensure!(
-        !old.iter()
-            .all(|word| is_punctuation(word) || word == NUMBER),
+        has_word(&old) || is_for_emptied && has_word(&new),
         "the phrase has no word; fill it in or remove the row"
     );
     let is_term = old == new && bare != replacement && fold(bare) == fold(replacement);
@@ -222,6 +227,8 @@ mod tests {
             ("a\tb\nA\tc", "line 3: \"A\" has the replacement \"b\""),
             ("\tb", "line 2: the phrase has no word"),
             ("^ ! $\tb", "no word"),
+            ("^ $\t", "no word"),
+            ("^\tb", "no word"),
             ("2 cents\topinion", "a digit"),
             ("a dozen\ttwelve", "a number or a date"),
             ("tgif\tit is Friday", "a number or a date"),
