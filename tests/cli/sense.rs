@@ -123,6 +123,7 @@ fn formal_writes_out_a_clipping_only_where_its_sense_is_plain() {
     assert_rewrites(
         "formal",
         &[
+            ("ur comp is slow", "Your comp is slow."),
             ("i updated the libs", "I updated the libs."),
             (
                 "couldn't find the doc anywhere",
@@ -149,6 +150,18 @@ fn formal_makes_no_sentence_of_what_follows_an_abbreviation_and_closes_no_open_l
                 "we need pens, paper, toner, etc.",
                 "We need pens, paper, toner, etc.",
             ),
+        ],
+    );
+}
+
+#[test]
+fn formal_writes_no_past_tense_after_have() {
+    assert_rewrites(
+        "formal",
+        &[
+            ("just saw this", "I just saw this."),
+            ("she has wrote the report", "She has written the report."),
+            ("All I have went on rent.", "All I have went on rent."),
         ],
     );
 }

@@ -6,7 +6,7 @@ use super::spelling::respell;
 use super::subject::Subject;
 use crate::detect::StyleId;
 use crate::rank::Judge;
-use crate::text::{Dictionary, Hunk, Role, is_quoted, with_hunks};
+use crate::text::{Dictionary, Hunk, Role, align, is_quoted, is_skeleton, with_hunks};
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Draft {
@@ -51,16 +51,34 @@ impl Draft {
         self.settled.push(is_settled);
     }
 
+    /// Its words, with a skeleton in full where `rewrite` opens a change with that. The rest may then be refused alone.
+    fn spelled_out(&self, rewrite: &[String]) -> Vec<String> {
+        let mut words = self.words.clone();
+        for Hunk { source, target } in align(&self.words, rewrite) {
+            if let (Some(old), Some(new)) = (source.min(), target.min())
+                && !self.settled[old]
+                && is_skeleton(&words[old], &rewrite[new])
+            {
+                words[old] = rewrite[new].clone();
+            }
+        }
+        words
+    }
+
     /// A rewrite of the sentence, without its changes to what is settled.
     pub(super) fn upheld(&self, rewrite: &[String]) -> Vec<String> {
         if !self.settled.contains(&true) {
             return rewrite.to_vec();
         }
-        with_hunks(&self.words, rewrite, |Hunk { source, .. }| {
-            let around = self.settled.get(source.start.wrapping_sub(1)..=source.end);
-            let splits = source.is_empty() && around == Some(&[true; 2]);
-            let precedes = self.holds_start && source.end == 0;
-            !splits && !precedes && !self.settled[source.clone()].contains(&true)
-        })
+        with_hunks(
+            &self.spelled_out(rewrite),
+            rewrite,
+            |Hunk { source, .. }| {
+                let around = self.settled.get(source.start.wrapping_sub(1)..=source.end);
+                let splits = source.is_empty() && around == Some(&[true; 2]);
+                let precedes = self.holds_start && source.end == 0;
+                !splits && !precedes && !self.settled[source.clone()].contains(&true)
+            },
+        )
     }
 }

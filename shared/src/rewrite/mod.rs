@@ -13,6 +13,7 @@ mod memory;
 mod negation;
 mod pack;
 mod paired;
+mod perfects;
 mod phrases;
 mod polarity;
 mod precedents;

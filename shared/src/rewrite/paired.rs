@@ -2,11 +2,12 @@
 //! change any word, and it leads. The critics advise, the more so the surer they are that a change is needed.
 
 use super::negation::{is_misread, is_swayed, turned_once};
+use super::perfects::{mend_perfect, without_half_perfect};
 use super::polarity::{sheds_negations, with_negations};
 use super::proposer::BEAM_WIDTH;
 use super::rewording::{guesses, more_literal};
 use super::slips::{
-    echoes, is_bare_subject, is_content, is_invented, join_endings, mend_perfect, without_guesses,
+    echoes, is_bare_subject, is_content, is_invented, join_endings, without_guesses,
     without_padding, without_slips,
 };
 use super::strays::{strays, without_strays};
@@ -171,8 +172,10 @@ impl Search<'_> {
         });
         for (words, least) in sentences {
             let mended = (self.keeps_negations).then(|| with_negations(judge, &words));
-            let mended = mended.flatten();
-            let mended = without_strays(judge.source, mended.as_ref().unwrap_or(&words)).or(mended);
+            let mends = [without_strays, without_half_perfect];
+            let mended = mends.iter().fold(mended.flatten(), |mended, mend| {
+                mend(judge.source, mended.as_ref().unwrap_or(&words)).or(mended)
+            });
             let (words, least) = match mended {
                 Some(mended) => (self.draft.upheld(&mended), f32::NEG_INFINITY),
                 None => (words, least),

@@ -84,23 +84,6 @@ pub(super) fn join_endings(judge: &Judge, vocabulary: &Vocabulary, words: &mut [
     }
 }
 
-/// Puts "has" where a generator wrote out the "'s" of "it's been" as "is".
-pub(super) fn mend_perfect(source: &[String], words: &mut [String]) {
-    let slip = |words: &[String], at: usize| {
-        let mut after = words[at + 1..].iter();
-        let verb = after.find(|word| !matches!(word.as_str(), "not" | "never" | "always" | "just"));
-        words[at] == "is" && verb.is_some_and(|verb| verb == "been")
-    };
-    if (0..source.len()).any(|at| slip(source, at)) {
-        return;
-    }
-    for at in 0..words.len() {
-        if slip(words, at) {
-            words[at] = "has".to_owned();
-        }
-    }
-}
-
 /// Whether the hunk writes an unknown word that is no kin of those it replaces.
 fn makes_up(judge: &Judge, vocabulary: &Vocabulary, hunk: &Hunk, words: &[String]) -> bool {
     let replaced = &judge.source[hunk.source.clone()];
@@ -241,21 +224,6 @@ mod tests {
         ] {
             let words: Vec<_> = line.split(' ').map(String::from).collect();
             assert_eq!(echoes(&words), count, "{line}");
-        }
-    }
-
-    #[test]
-    fn is_before_been_becomes_has_unless_the_writer_typed_it() {
-        let words = |line: &str| line.split(' ').map(String::from).collect::<Vec<_>>();
-        for (source, answer, expected) in [
-            ("shes been out", "she is been out", "she has been out"),
-            ("it's not been", "it is not been", "it has not been"),
-            ("it's what it's", "it is what it is", "it is what it is"),
-            ("ur word is been", "your word is been", "your word is been"),
-        ] {
-            let mut answer = words(answer);
-            mend_perfect(&words(source), &mut answer);
-            assert_eq!(answer, words(expected));
         }
     }
 

@@ -127,6 +127,15 @@ pub(crate) fn is_denial(word: &str) -> bool {
     is_negation(word) || matches!(word, "no" | "none" | "nothing" | "nobody" | "without" | "rarely" | "seldom" | "hardly")
 }
 
+/// Whether `short` is `word` typed without its vowels and more: `ppl`, `abt`, `ur`.
+pub(crate) fn is_skeleton(short: &str, word: &str) -> bool {
+    let mut letters = word.chars();
+    short.len() < word.len()
+        && !is_function_word(short)
+        && !short.chars().skip(1).any(|c| "aeiouy".contains(c))
+        && short.chars().all(|c| letters.any(|letter| letter == c))
+}
+
 /// Whether `words` are the contraction `short` in full.
 #[rustfmt::skip]
 pub(super) fn writes_out(short: &str, words: &[String]) -> bool {
