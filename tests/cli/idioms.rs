@@ -113,3 +113,41 @@ fn an_idiom_that_is_no_command_stays_in_the_past_without_its_subject() {
         &[("The server shit the bed.", "The server failed badly.")],
     );
 }
+
+#[test]
+fn formal_takes_one_casual_word_out_of_a_long_and_careful_sentence() {
+    let said = |words: &str| {
+        format!(
+            "The auditors reviewed the regional accounts in the spring, and {words} in their final report."
+        )
+    };
+    for (casual, formal) in [
+        ("the kids were counted", "the children were counted"),
+        ("we read thru the costs", "we read through the costs"),
+        (
+            "they name the ppl involved",
+            "they name the people involved",
+        ),
+        ("the govt is named", "the government is named"),
+    ] {
+        assert_eq!(transfer("formal", &said(casual)), said(formal));
+    }
+    for kept in [
+        "they wrote \"cuz\"",
+        "say so for the sake of clarity",
+        "they give the cause",
+    ] {
+        assert_eq!(transfer("formal", &said(kept)), said(kept));
+    }
+}
+
+#[test]
+fn modern_writes_out_an_elision_and_leaves_the_word_that_looks_like_one() {
+    assert_rewrites(
+        "modern",
+        &[
+            ("I know 'twas you.", "I know it was you."),
+            ("The coat is made of twill.", "The coat is made of twill."),
+        ],
+    );
+}

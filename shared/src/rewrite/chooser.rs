@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use super::censored::Uncensored;
+use super::foreign::{foreign, slang};
 use super::memory::Memory;
 use super::pack::Contents;
 use super::paired::{confined, margin};
@@ -10,7 +11,7 @@ use super::questions::{as_own_duty, as_own_state, as_statement};
 use super::stand_ins::StandIns;
 use super::subject::Subject;
 use super::{Draft, Family, Proposer, Ranked, Route};
-use crate::detect::{Key, StyleId, keys};
+use crate::detect::{StyleId, keys};
 use crate::rank::Judge;
 use crate::text::{self, Role, Sentence};
 use crate::{Alternative, Edit, Marker, Outcome, SentenceRewrite};
@@ -22,8 +23,6 @@ const ALTERNATIVE_GAP: f32 = 4.0;
 const ACCEPT_SPAN: f32 = 12.0;
 /// The same where the generator leads, and how far the classifier's gate moves there, both in nats.
 const PAIRED_SPAN: (f32, f32) = (4.0, 3.0);
-/// A word that is foreign to a style has this many uses in the other for each of its own, or has none in either.
-const FOREIGN: u64 = 5;
 /// The most words that only name a topic.
 const LONGEST_TOPIC: usize = 3;
 
@@ -129,12 +128,7 @@ impl<'a> Chooser<'a> {
 
     /// Another family's route against a word of `words` that is foreign to the judge's target and not quoted.
     fn cleaner(&self, judge: &Judge, words: &[String]) -> Option<(&'a Family, Route)> {
-        let is_foreign = |&(place, word): &(usize, Key)| {
-            let uses = |style| u64::from(judge.critics.lexicon.count_in(word, style));
-            uses(judge.from) >= FOREIGN * uses(judge.to) && !text::is_quoted(words, place)
-        };
-        let mut foreign = keys(words).into_iter().enumerate().filter(is_foreign);
-        foreign.find_map(|(_, word)| {
+        foreign(judge, words).find_map(|word| {
             let mut families = self.families.iter();
             families.find_map(|family| Some((family, family.routes_against(word).next()?)))
         })
@@ -229,16 +223,23 @@ impl<'a> Chooser<'a> {
             .flatten();
         // A sentence whose capitals, marks or spelling need mending is not in style, however its words read.
         let is_untidy = route.tidies && (tidied.is_some() || subject.is_begun);
+        let slang = match route.tidies {
+            true => slang(judge),
+            false => Vec::new(),
+        };
         let is_due = judge.need() >= self.gate(family)
             || is_untidy
+            || !slang.is_empty()
             || route.paired && !is_topic(&subject.sentence.words) && self.is_suspect(family, judge);
 
         if is_due && subject.is_prose() {
+            let candidates = self.candidates(family, judge, &draft, route);
+            let drops_slang =
+                |best: &Ranked| (slang.iter()).any(|word| !best.candidate.words.contains(word));
             let mut floor = self.floor(family, route);
-            if is_untidy {
+            if is_untidy || candidates.first().is_some_and(drops_slang) {
                 floor -= family.weights.held_back(judge);
             }
-            let candidates = self.candidates(family, judge, &draft, route);
             let best = take_best(&candidates, &draft, floor, result, |words| {
                 let statement = match route.tidies {
                     _ if !route.paired => None,

@@ -6,6 +6,7 @@ mod detection;
 mod draft;
 mod family;
 mod fillers;
+mod foreign;
 mod guide;
 mod knowledge;
 pub mod masks;

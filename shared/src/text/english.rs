@@ -38,7 +38,7 @@ pub(super) fn is_initialism(word: &str) -> bool {
 pub(super) fn has_lost_its_start(word: &str) -> bool {
     matches!(
         word,
-        "em" | "til" | "bout" | "cause" | "cuz" | "tis" | "twas"
+        "em" | "til" | "bout" | "cause" | "cuz" | "tis" | "twas" | "twere" | "twould"
     )
 }
 
