@@ -189,3 +189,13 @@ fn an_insult_that_is_a_whole_message_is_not_guessed_at() {
     );
     assert_rewrites("formal", &[("Damn.", "I am upset.")]);
 }
+
+#[test]
+fn a_polite_sentence_does_not_hide_its_one_oath() {
+    let said = |word: &str| {
+        format!(
+            "Even though I've been {word} lately, I've been feeling extremely thankful, all things considered."
+        )
+    };
+    assert_eq!(transfer("civil", &said("pissed")), said("angry"));
+}

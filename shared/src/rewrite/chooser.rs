@@ -223,7 +223,7 @@ impl<'a> Chooser<'a> {
             .flatten();
         // A sentence whose capitals, marks or spelling need mending is not in style, however its words read.
         let is_untidy = route.tidies && (tidied.is_some() || subject.is_begun);
-        let slang = match route.tidies {
+        let slang = match route.paired && !family.weights.minds_clauses() {
             true => slang(judge),
             false => Vec::new(),
         };
