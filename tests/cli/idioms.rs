@@ -136,6 +136,8 @@ fn formal_takes_one_casual_word_out_of_a_long_and_careful_sentence() {
         "they wrote \"cuz\"",
         "say so for the sake of clarity",
         "they give the cause",
+        "they list the peoples of the north",
+        "they count a ton of grain",
     ] {
         assert_eq!(transfer("formal", &said(kept)), said(kept));
     }

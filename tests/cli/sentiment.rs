@@ -215,3 +215,28 @@ fn no_word_is_left_without_the_one_that_it_leans_on() {
 fn a_rating_in_words_is_turned_and_one_in_digits_stays() {
     assert_eq!(transfer("negative", "Five stars. 5/5"), "One star. 5/5");
 }
+
+#[test]
+fn an_opinion_word_in_the_name_of_a_person_or_thing_stays() {
+    for (to, text, name) in [
+        (
+            "negative",
+            "I went with my best friend and we loved it.",
+            "my best friend",
+        ),
+        (
+            "negative",
+            "The love seat is very comfortable.",
+            "love seat",
+        ),
+        ("positive", "The dirty rice was terrible.", "dirty rice"),
+        (
+            "positive",
+            "I have a bad back, and the chair is awful.",
+            "a bad back",
+        ),
+    ] {
+        let turned = transfer(to, text);
+        assert!(turned != text && turned.contains(name), "{turned}");
+    }
+}
