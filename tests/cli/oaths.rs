@@ -199,3 +199,21 @@ fn a_polite_sentence_does_not_hide_its_one_oath() {
     };
     assert_eq!(transfer("civil", &said("pissed")), said("angry"));
 }
+
+#[test]
+fn civil_makes_no_person_of_a_thing() {
+    assert_rewrites(
+        "civil",
+        &[
+            ("I bought a garden hoe.", "I bought a garden hoe."),
+            (
+                "The test needs a finger prick.",
+                "The test needs a finger prick.",
+            ),
+            (
+                "Do not waste time with this piece of garbage.",
+                "Do not waste time with this one.",
+            ),
+        ],
+    );
+}
