@@ -173,3 +173,21 @@ fn formal_writes_out_a_negation_that_lacks_its_apostrophe() {
         &[("i havent had much time", "I have not had much time.")],
     );
 }
+
+#[test]
+fn modern_moves_no_not_that_belongs_to_the_verb_after_it() {
+    for text in [
+        "I regret not cooking with it sooner.",
+        "I hate not knowing.",
+        "Now I know not to trust them.",
+    ] {
+        assert_eq!(transfer("modern", text), text);
+    }
+    assert_rewrites(
+        "modern",
+        &[(
+            "Fear not to serve thy king.",
+            "Don't be afraid to serve your king.",
+        )],
+    );
+}

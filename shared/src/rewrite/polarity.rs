@@ -3,7 +3,7 @@
 use super::slips::says_something;
 use crate::detect::{Key, Lexicon, StyleId};
 use crate::rank::Judge;
-use crate::text::{Hunk, align, is_denial, negates, with_hunks};
+use crate::text::{Hunk, align, has_content, is_denial, negates, with_hunks};
 
 /// The negations by which a style's use of them is measured.
 #[rustfmt::skip]
@@ -14,6 +14,8 @@ const BELONGING: f32 = 1.25;
 const REACH: usize = 3;
 /// A word that has these first letters of another says the same, as "methinks" does.
 const STEM: usize = 4;
+/// Below these log-odds for the target style, a sentence has another's grammar, and its "fear not to go" may be "do not fear to go".
+const SURELY_OTHER: f32 = -2.0;
 
 /// Whether the style `from` is marked by its negations, so that a rewrite may drop one.
 pub(super) fn sheds_negations(lexicon: &Lexicon, from: StyleId, to: StyleId) -> bool {
@@ -52,7 +54,22 @@ fn drops_negation(judge: &Judge, hunk: &Hunk, words: &[String]) -> bool {
     !denies(new) && hunk.source.clone().any(is_dropped)
 }
 
-/// `words` without the changes that drop a negation, if there are some. One that comes back elsewhere has only moved, as in "know not".
+/// Whether `words` open with a "not" that belongs to the verb after it, as in "regret not going" and "built not to last".
+fn is_bound(words: &[String]) -> bool {
+    match words {
+        [not, ..] if not != "not" => false,
+        [_, to, verb, ..] if to == "to" => {
+            has_content(verb) || matches!(&verb[..], "be" | "do" | "have")
+        }
+        [_, verb, ..] => verb.strip_suffix("ing").is_some_and(|stem| {
+            stem.contains(['a', 'e', 'i', 'o', 'u', 'y']) && !stem.ends_with("th")
+        }),
+        _ => false,
+    }
+}
+
+/// `words` without the changes that drop a negation, if there are some. One that comes back elsewhere has only moved,
+/// as in "know not", and may do so unless it is bound.
 pub(super) fn with_negations(judge: &Judge, words: &[String]) -> Option<Vec<String>> {
     let hunks = align(judge.source, words);
     let mut drops = Vec::from_iter(
@@ -63,10 +80,17 @@ pub(super) fn with_negations(judge: &Judge, words: &[String]) -> Option<Vec<Stri
     let gains = |hunk: &&Hunk| {
         denies(&words[hunk.target.clone()]) && !denies(&judge.source[hunk.source.clone()])
     };
+    let mut moves = Vec::new();
     for gain in hunks.iter().filter(gains) {
         let distance = |&place: &usize| drops[place].source.start.abs_diff(gain.source.start);
-        drops.remove((0..drops.len()).min_by_key(distance)?);
+        let drop = drops.remove((0..drops.len()).min_by_key(distance)?);
+        if judge.log_odds() > SURELY_OTHER
+            && drop.source.clone().any(|at| is_bound(&judge.source[at..]))
+        {
+            moves.extend([drop, gain]);
+        }
     }
+    drops.append(&mut moves);
     (!drops.is_empty()).then(|| with_hunks(judge.source, words, |hunk| !drops.contains(&hunk)))
 }
 
