@@ -125,6 +125,10 @@ fn formal_takes_one_casual_word_out_of_a_long_and_careful_sentence() {
         ("the kids were counted", "the children were counted"),
         ("we read thru the costs", "we read through the costs"),
         (
+            "they list Monday thru Friday",
+            "they list Monday through Friday",
+        ),
+        (
             "they name the ppl involved",
             "they name the people involved",
         ),
