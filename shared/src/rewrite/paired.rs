@@ -170,6 +170,7 @@ impl Search<'_> {
                 None => vec![(words, least)],
             }
         });
+        let (own_echoes, own_strays) = (echoes(judge.source), strays(judge.source));
         for (words, least) in sentences {
             let mended = (self.keeps_negations).then(|| with_negations(judge, &words));
             let mends = [without_strays, without_half_perfect];
@@ -184,8 +185,8 @@ impl Search<'_> {
                 .ranked
                 .iter()
                 .all(|other| other.candidate.words != words);
-            let is_garbled = echoes(&words) > echoes(judge.source)
-                || strays(&words) > strays(judge.source)
+            let is_garbled = echoes(&words) > own_echoes
+                || strays(&words) > own_strays
                 || is_bare_subject(&words) && words.len() < judge.source.len();
             if !is_new || is_garbled || self.lacks_precedent(&words) {
                 continue;

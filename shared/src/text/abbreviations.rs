@@ -56,8 +56,7 @@ fn may_open(word: &str) -> bool {
 }
 
 /// Whether the dot after a word makes it an abbreviation or an initial. `before` and `after` are the text around the two.
-pub(super) fn keeps_dot(before: &str, written: &str, after: &str) -> bool {
-    let word = &normalize(written)[..];
+pub(super) fn keeps_dot(before: &str, written: &str, word: &str, after: &str) -> bool {
     let rest = after.strip_prefix([' ', '\n', '\u{a0}']).unwrap_or(after);
     let is_in_word = |c: char| c.is_alphabetic() || matches!(c, '\'' | '’');
     let next = || normalize(rest.split(|c| !is_in_word(c)).next().unwrap_or_default());

@@ -88,10 +88,11 @@ impl Scanner<'_> {
         if rest.starts_with('_') && !self.in_underscores {
             return self.protect(end + 1, Kind::Name);
         }
-        let mut word = normalize(&self.text[self.at..end]);
+        let written = &self.text[self.at..end];
+        let mut word = normalize(written);
         if let Some(after) = rest.strip_prefix('.')
             && !after.starts_with('.')
-            && (keeps_dot(&self.text[..self.at], &self.text[self.at..end], after)
+            && (keeps_dot(&self.text[..self.at], written, &word, after)
                 || self.is_short_v(&word, after))
         {
             word.push('.');

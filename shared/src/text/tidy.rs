@@ -80,9 +80,11 @@ pub fn project_tidily(
 /// `target` without an "and" that it adds to a list with "etc.". That is protected, so a generator takes it for the last item.
 fn with_open_list(text: &str, sentence: &Sentence, target: &[String]) -> Vec<String> {
     let mut written = sentence.tokens.iter().map(|token| token.written(text));
-    let is_open = written.any(|word| word.eq_ignore_ascii_case("etc."));
+    if !written.any(|word| word.eq_ignore_ascii_case("etc.")) {
+        return target.to_vec();
+    }
     with_hunks(&sentence.words, target, |hunk| {
-        !(is_open && hunk.source.is_empty() && target[hunk.target.clone()] == ["and"])
+        !(hunk.source.is_empty() && target[hunk.target.clone()] == ["and"])
     })
 }
 
