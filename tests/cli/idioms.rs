@@ -146,14 +146,3 @@ fn formal_takes_one_casual_word_out_of_a_long_and_careful_sentence() {
         assert_eq!(transfer("formal", &said(kept)), said(kept));
     }
 }
-
-#[test]
-fn modern_writes_out_an_elision_and_leaves_the_word_that_looks_like_one() {
-    assert_rewrites(
-        "modern",
-        &[
-            ("I know 'twas you.", "I know it was you."),
-            ("The coat is made of twill.", "The coat is made of twill."),
-        ],
-    );
-}

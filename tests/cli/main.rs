@@ -3,6 +3,8 @@
 pub mod support;
 
 #[cfg(feature = "shipped")]
+mod archaic;
+#[cfg(feature = "shipped")]
 mod columns;
 mod corpora;
 #[cfg(feature = "shipped")]

@@ -34,25 +34,6 @@ fn formal_neither_turns_nor_pads_a_claim() {
 }
 
 #[test]
-fn archaic_and_modern_neither_drop_nor_misplace_a_negation() {
-    for text in [
-        "I don't think so",
-        "Kindly do not postpone the exam further.",
-        "If Roxanne doesn't stop talking to me, I will leave.",
-        "I'm glad I'm an honest person who doesn't shoplift.",
-        "I don't think your questions are clever enough.",
-    ] {
-        let archaic = transfer("archaic", text);
-        let negations = archaic.matches(" not").count() + archaic.matches("n't").count();
-        assert_eq!(negations, 1, "{archaic}");
-    }
-    assert_rewrites("archaic", &[("I don't know him.", "I know him not.")]);
-    for text in ["He asked not to be named.", "I want not only tea but cake."] {
-        assert_eq!(transfer("modern", text), text);
-    }
-}
-
-#[test]
 fn formal_asks_the_reader_only_what_was_asked() {
     assert_rewrites(
         "formal",
@@ -171,23 +152,5 @@ fn formal_writes_out_a_negation_that_lacks_its_apostrophe() {
     assert_rewrites(
         "formal",
         &[("i havent had much time", "I have not had much time.")],
-    );
-}
-
-#[test]
-fn modern_moves_no_not_that_belongs_to_the_verb_after_it() {
-    for text in [
-        "I regret not cooking with it sooner.",
-        "I hate not knowing.",
-        "Now I know not to trust them.",
-    ] {
-        assert_eq!(transfer("modern", text), text);
-    }
-    assert_rewrites(
-        "modern",
-        &[(
-            "Fear not to serve thy king.",
-            "Don't be afraid to serve your king.",
-        )],
     );
 }

@@ -90,22 +90,6 @@ fn formal_keeps_the_capitals_of_a_lone_ok() {
 }
 
 #[test]
-fn archaic_puts_a_plain_verb_after_didst() {
-    assert_rewrites(
-        "archaic",
-        &[
-            ("You hoped for rain.", "Thou didst hope for rain."),
-            ("You overslept.", "Thou didst oversleep."),
-            ("I know that you wept.", "I know that thou didst weep."),
-            (
-                "You forgot your umbrella.",
-                "Thou didst forget thine umbrella.",
-            ),
-        ],
-    );
-}
-
-#[test]
 fn formal_keeps_an_abbreviation_and_a_last_colon() {
     assert_rewrites(
         "formal",

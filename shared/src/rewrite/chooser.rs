@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use super::censored::Uncensored;
+use super::crosstalk::others_words;
 use super::foreign::{foreign, slang};
 use super::memory::Memory;
 use super::pack::Contents;
@@ -120,7 +121,12 @@ impl<'a> Chooser<'a> {
                 generator: self.pack.generators[0].as_ref(),
             };
             match route.paired {
-                true => proposer.follow(judge, draft, family, route.tidies).into(),
+                true => {
+                    let others = others_words(judge, (family, route), self.families);
+                    proposer
+                        .follow(judge, draft, &others, family, route.tidies)
+                        .into()
+                }
                 false => proposer.propose(judge).into(),
             }
         })
@@ -223,12 +229,15 @@ impl<'a> Chooser<'a> {
             .flatten();
         // A sentence whose capitals, marks or spelling need mending is not in style, however its words read.
         let is_untidy = route.tidies && (tidied.is_some() || subject.is_begun);
-        let slang = match route.paired && !family.weights.minds_clauses() {
+        // Nor is one with a set phrase or slang, unless it takes the whole clause to tell.
+        let goes_by_words = route.paired && !family.weights.minds_clauses();
+        let is_out_of_style = is_untidy || goes_by_words && is_mended;
+        let slang = match goes_by_words {
             true => slang(judge),
             false => Vec::new(),
         };
         let is_due = judge.need() >= self.gate(family)
-            || is_untidy
+            || is_out_of_style
             || !slang.is_empty()
             || route.paired && !is_topic(&subject.sentence.words) && self.is_suspect(family, judge);
 
@@ -237,8 +246,8 @@ impl<'a> Chooser<'a> {
             let drops_slang =
                 |best: &Ranked| (slang.iter()).any(|word| !best.candidate.words.contains(word));
             let mut floor = self.floor(family, route);
-            if is_untidy || candidates.first().is_some_and(drops_slang) {
-                floor -= family.weights.held_back(judge);
+            if is_out_of_style || candidates.first().is_some_and(drops_slang) {
+                floor -= family.weights.held_back(judge) + family.weights.accept.max(0.0);
             }
             let best = take_best(&candidates, &draft, floor, result, |words| {
                 let statement = match route.tidies {

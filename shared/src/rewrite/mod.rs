@@ -2,6 +2,7 @@
 
 mod censored;
 mod chooser;
+mod crosstalk;
 mod detection;
 mod draft;
 mod family;

@@ -1,6 +1,7 @@
 //! Ranking in a direction that learned from pairs. The generator has seen how people rewrite, so it may
 //! change any word, and it leads. The critics advise, the more so the surer they are that a change is needed.
 
+use super::crosstalk::without_crosstalk;
 use super::negation::{is_misread, is_swayed, turned_once};
 use super::perfects::{mend_perfect, without_half_perfect};
 use super::polarity::{sheds_negations, with_negations};
@@ -86,6 +87,7 @@ struct Search<'a> {
     weights: &'a PairedWeights,
     precedents: Option<&'a Precedents>,
     draft: &'a Draft,
+    others: &'a [&'a String],
     tidies: bool,
     keeps_negations: bool,
     need: f32,
@@ -110,6 +112,9 @@ impl Search<'_> {
             let mut kept = without_slips(self.judge, vocabulary, &self.draft.upheld(&kept));
             if self.tidies {
                 kept = without_padding(self.judge, &without_guesses(self.judge, &kept));
+            }
+            if !self.others.is_empty() {
+                kept = without_crosstalk(self.judge, self.others, &kept);
             }
             if let Some(precedents) = self.precedents {
                 kept = precedents.followed(self.judge.source, &kept, self.judge.to);
@@ -235,11 +240,12 @@ impl Search<'_> {
 
 impl Proposer<'_> {
     /// Candidates, best first. The beam and the swaps are tried only if the first answer leaves something to wish for.
-    /// `draft` is the judge's sentence, or empty if nothing in that is settled.
+    /// `draft` is the judge's sentence, or empty if nothing in that is settled. `others` are its words that are another family's to change.
     pub fn follow(
         &self,
         judge: &Judge,
         draft: &Draft,
+        others: &[&String],
         family: &Family,
         tidies: bool,
     ) -> Vec<Ranked> {
@@ -253,6 +259,7 @@ impl Proposer<'_> {
             weights,
             precedents: family.precedents.as_ref(),
             draft,
+            others,
             tidies,
             keeps_negations: !minds_clauses
                 && (tidies || !sheds_negations(&judge.critics.lexicon, judge.from, judge.to)),

@@ -161,7 +161,7 @@ impl<'a> Lessons<'a> {
                     generator,
                 };
                 let ranked = if route.paired {
-                    proposer.follow(&judge, &Draft::default(), self.family, route.tidies)
+                    proposer.follow(&judge, &Draft::default(), &[], self.family, route.tidies)
                 } else {
                     proposer.explore(&judge, &masked(&judge, &mut random), FILLS, random.random())
                 };

@@ -1,0 +1,139 @@
+//! The shipped writing pack between archaic and modern English.
+
+use crate::writing::{assert_rewrites, transfer};
+
+#[test]
+fn archaic_puts_a_plain_verb_after_didst() {
+    assert_rewrites(
+        "archaic",
+        &[
+            ("You hoped for rain.", "Thou didst hope for rain."),
+            ("You overslept.", "Thou didst oversleep."),
+            ("I know that you wept.", "I know that thou didst weep."),
+            (
+                "You forgot your umbrella.",
+                "Thou didst forget thine umbrella.",
+            ),
+        ],
+    );
+}
+
+#[test]
+fn archaic_and_modern_neither_drop_nor_misplace_a_negation() {
+    for text in [
+        "I don't think so",
+        "Kindly do not postpone the exam further.",
+        "If Roxanne doesn't stop talking to me, I will leave.",
+        "I'm glad I'm an honest person who doesn't shoplift.",
+        "I don't think your questions are clever enough.",
+    ] {
+        let archaic = transfer("archaic", text);
+        let negations = archaic.matches(" not").count() + archaic.matches("n't").count();
+        assert_eq!(negations, 1, "{archaic}");
+    }
+    assert_rewrites("archaic", &[("I don't know him.", "I know him not.")]);
+    for text in ["He asked not to be named.", "I want not only tea but cake."] {
+        assert_eq!(transfer("modern", text), text);
+    }
+}
+
+#[test]
+fn modern_moves_no_not_that_belongs_to_the_verb_after_it() {
+    for text in [
+        "I regret not cooking with it sooner.",
+        "I hate not knowing.",
+        "Now I know not to trust them.",
+    ] {
+        assert_eq!(transfer("modern", text), text);
+    }
+    assert_rewrites(
+        "modern",
+        &[(
+            "Fear not to serve thy king.",
+            "Don't be afraid to serve your king.",
+        )],
+    );
+}
+
+#[test]
+fn modern_writes_out_an_elision_and_leaves_the_word_that_looks_like_one() {
+    assert_rewrites(
+        "modern",
+        &[
+            ("I know 'twas you.", "I know it was you."),
+            ("The coat is made of twill.", "The coat is made of twill."),
+        ],
+    );
+}
+
+#[test]
+fn archaic_writes_out_contractions() {
+    assert_rewrites(
+        "archaic",
+        &[
+            (
+                "We're out of milk, and I'm glad.",
+                "We are out of milk, and I am glad.",
+            ),
+            (
+                "That's been said, and that's all.",
+                "That hath been said, and that is all.",
+            ),
+            ("They wouldn't let us in.", "They would not let us in."),
+            ("Can't we be friends?", "Can we not be friends?"),
+            ("You shouldn't go.", "Thou shouldst not go."),
+        ],
+    );
+}
+
+#[test]
+fn archaic_puts_a_pronoun_before_the_not_that_follows_its_verb() {
+    assert_rewrites(
+        "archaic",
+        &[
+            ("She doesn't know me.", "She knoweth me not."),
+            ("Don't you trust me?", "Trustest thou me not?"),
+            ("I don't like you.", "I like thee not."),
+        ],
+    );
+}
+
+#[test]
+fn a_word_that_the_target_style_never_has_is_reason_enough_for_a_rewrite() {
+    assert_rewrites("archaic", &[("I didn't see him.", "I saw him not.")]);
+}
+
+#[test]
+fn the_rest_of_a_sentence_is_rewritten_beside_a_set_phrase() {
+    assert_rewrites(
+        "archaic",
+        &[
+            ("Wasn't that your brother?", "Was not that thy brother?"),
+            ("We'll see what happens.", "We will see what happeneth."),
+        ],
+    );
+}
+
+#[test]
+fn archaic_and_modern_leave_oaths_to_civil() {
+    for text in [
+        "Some moron parked across two damn spaces.",
+        "The room is cold as fuck.",
+        "Why the hell is it such a pain in the ass?",
+    ] {
+        assert_eq!(transfer("modern", text), text);
+    }
+    assert_rewrites(
+        "archaic",
+        &[
+            (
+                "I hate you and your stupid hat.",
+                "I hate thee and thy stupid hat.",
+            ),
+            (
+                "Your damn dog barks, you idiot.",
+                "Thy damn dog barketh, thou idiot.",
+            ),
+        ],
+    );
+}
