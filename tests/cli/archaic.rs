@@ -115,10 +115,16 @@ fn the_rest_of_a_sentence_is_rewritten_beside_a_set_phrase() {
 }
 
 #[test]
+fn civil_leaves_old_words_to_modern() {
+    let verse = "Wherefore the princes were wroth with Jeremiah, and smote him.";
+    assert_eq!(transfer("civil", verse), verse);
+}
+
+#[test]
 fn archaic_and_modern_leave_oaths_to_civil() {
     for text in [
         "Some moron parked across two damn spaces.",
-        "The room is cold as fuck.",
+        "This stupid app logs me out.",
         "Why the hell is it such a pain in the ass?",
     ] {
         assert_eq!(transfer("modern", text), text);

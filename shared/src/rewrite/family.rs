@@ -98,24 +98,15 @@ impl Family {
         routes.find(|route| (route.from, route.to) == (from, to))
     }
 
-    pub(super) fn is_one_way(&self, route: Route) -> bool {
-        self.route(route.to, route.from).is_none()
-    }
-
-    /// Its one-way routes from a style that `word` surely marks, if they do not tidy.
-    pub(super) fn routes_from(&self, word: Key) -> impl Iterator<Item = Route> {
-        self.routes.iter().copied().filter(move |&route| {
-            !route.tidies
-                && self.is_one_way(route)
-                && self.critics.markers.carries(word, route.from) >= SURE_MARKER
-        })
-    }
-
-    /// Those of them that next to never leave it, as with an oath.
+    /// Its one-way routes that next to never leave the marker `word`, as with an oath, and that do not tidy.
     pub(super) fn routes_against(&self, word: Key) -> impl Iterator<Item = Route> {
         let uses = move |style| u64::from(self.critics.lexicon.count_in(word, style));
-        self.routes_from(word)
-            .filter(move |route| uses(route.from) >= SHUNNED * (uses(route.to) + 1))
+        self.routes.iter().copied().filter(move |route| {
+            !route.tidies
+                && self.route(route.to, route.from).is_none()
+                && self.critics.markers.carries(word, route.from) >= SURE_MARKER
+                && uses(route.from) >= SHUNNED * (uses(route.to) + 1)
+        })
     }
 
     /// How strongly a sentence reads as each of the card's `styles`. Those of other families get 0.

@@ -16,7 +16,7 @@ const LISTED: usize = 4;
 const ENDING: usize = 3;
 
 /// A word is rare below this many uses.
-const RARE: u64 = 20;
+pub(super) const RARE: u64 = 20;
 /// A misspelled word has at most one slip in this many letters.
 const LETTERS_PER_SLIP: usize = 4;
 /// Slang may spell a word of up to this many letters anyhow, but for its first `ONSET` and its rough length.
