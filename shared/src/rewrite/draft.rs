@@ -4,6 +4,7 @@ use super::Route;
 use super::pack::Contents;
 use super::spelling::respell;
 use super::subject::Subject;
+use super::tags::with_marked_tag;
 use crate::detect::StyleId;
 use crate::rank::Judge;
 use crate::text::{Dictionary, Hunk, Role, align, is_quoted, is_skeleton, with_hunks};
@@ -19,7 +20,7 @@ pub struct Draft {
 
 impl Draft {
     /// The judge's sentence with all mended that needs no generator: its phrases toward the card's style `to`, and on a route
-    /// that tidies its spelling. Such a route also gets the dictionary to write names by, which is empty for another language.
+    /// that tidies its spelling and the marks of a question tag. Such a route also gets the dictionary to write names by, which is empty for another language.
     pub(super) fn new<'a>(
         pack: &'a Contents,
         judge: &Judge,
@@ -28,8 +29,12 @@ impl Draft {
         subject: &Subject,
     ) -> (Draft, Option<&'a Dictionary>) {
         let signs = subject.sentence.role == Role::Signature;
-        let spares = |place| signs || route.tidies && is_quoted(judge.source, place);
-        let mut draft = pack.phrases.apply(judge.source, to, spares);
+        let marked = (route.tidies && !signs)
+            .then(|| with_marked_tag(judge.source))
+            .flatten();
+        let words = marked.as_deref().unwrap_or(judge.source);
+        let spares = |place| signs || route.tidies && is_quoted(words, place);
+        let mut draft = pack.phrases.apply(words, to, spares);
         // A phrase cannot go if it is all that a line, a bracket or an emphasis has.
         if draft.words != judge.source && !subject.fits(&draft.words) {
             let said = pack.phrases.for_emptied(judge.source, to);

@@ -29,6 +29,7 @@ mod stand_ins;
 mod strays;
 mod subject;
 mod swaps;
+mod tags;
 mod unranked;
 
 pub use detection::{Detection, Evidence};

@@ -138,7 +138,7 @@ pub(crate) fn is_skeleton(short: &str, word: &str) -> bool {
 
 /// Whether `words` are the contraction `short` in full.
 #[rustfmt::skip]
-pub(super) fn writes_out(short: &str, words: &[String]) -> bool {
+pub(crate) fn writes_out(short: &str, words: &[String]) -> bool {
     let [first, second] = words else {
         return short == "can't" && words == ["cannot"];
     };

@@ -6,7 +6,7 @@ use super::names::{self, Casing};
 use super::sentence::Sentence;
 use super::split::is_terminal;
 use super::stretches::draws_out;
-use super::token::{Kind, Shape};
+use super::token::{Kind, Shape, Token};
 use super::{
     Conventions, Dictionary, NUMBER, elisions, english, is_placeholder, is_punctuation, numbers,
     people,
@@ -178,8 +178,11 @@ impl Fitter<'_> {
             && self.sentence.habits.casing == Casing::Lower
     }
 
+    /// Initials alone, such as `RTFM`, are in capitals anyway.
     fn is_shouting(&self) -> bool {
-        self.sentence.habits.casing == Casing::Upper
+        let is_spoken =
+            |token: &Token| token.kind == Kind::Word && !english::is_initialism(&token.word);
+        self.sentence.habits.casing == Casing::Upper && self.sentence.tokens.iter().any(is_spoken)
     }
 
     fn written(&self, index: usize) -> &str {
@@ -237,7 +240,7 @@ impl Fitter<'_> {
             titled.count() > usize::from(tokens.last().is_some_and(|last| is_terminal(&last.word)))
         };
         match self.sentence.habits.casing {
-            Casing::Upper => Shape::Upper,
+            _ if self.is_shouting() => Shape::Upper,
             Casing::Title
                 if inherited == Shape::Lower && !english::is_small(word) && is_titled() =>
             {

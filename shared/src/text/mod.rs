@@ -58,7 +58,7 @@ pub use dictionary::{Dictionary, MOST_WORDS};
 pub use english::is_conjunction;
 pub(crate) use english::{
     is_auxiliary, is_denial, is_determiner, is_function_word, is_negation, is_particle,
-    is_skeleton, may_open_question, negates, opens_subject,
+    is_skeleton, may_open_question, negates, opens_subject, writes_out,
 };
 pub use fit::prose;
 pub use layout::{Layout, LineRole};
