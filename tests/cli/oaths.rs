@@ -217,3 +217,30 @@ fn civil_makes_no_person_of_a_thing() {
         ],
     );
 }
+
+#[test]
+fn civil_does_not_shout_what_initials_stood_for() {
+    assert_rewrites(
+        "civil",
+        &[
+            ("RTFM.", "Please read the manual."),
+            ("STFU!", "Be quiet!"),
+            ("SHUT UP!", "PLEASE BE QUIET!"),
+        ],
+    );
+}
+
+#[test]
+fn civil_makes_anger_of_a_threat_but_not_of_a_game() {
+    assert_rewrites(
+        "civil",
+        &[
+            ("I'll kill you.", "I am very angry with you."),
+            (
+                "I will break your face if you touch it.",
+                "I will be very angry with you if you touch it.",
+            ),
+            ("I'll beat you at chess.", "I'll beat you at chess."),
+        ],
+    );
+}

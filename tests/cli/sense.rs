@@ -154,3 +154,34 @@ fn formal_writes_out_a_negation_that_lacks_its_apostrophe() {
         &[("i havent had much time", "I have not had much time.")],
     );
 }
+
+#[test]
+fn formal_keeps_a_question_tag_that_has_no_marks() {
+    assert_rewrites(
+        "formal",
+        &[
+            (
+                "we don't have a choice, do we",
+                "We do not have a choice, do we?",
+            ),
+            ("that wasn't you was it", "That was not you, was it?"),
+            ("i'm next aren't i", "I am next, am I not?"),
+        ],
+    );
+}
+
+#[test]
+fn formal_takes_a_phrase_in_the_sense_that_its_subject_gives_it() {
+    assert_rewrites(
+        "formal",
+        &[
+            ("the kids are acting up", "The children are misbehaving."),
+            ("the printer is acting up", "The printer is malfunctioning."),
+            (
+                "the server went down at noon",
+                "The server became unavailable at noon.",
+            ),
+            ("prices went down", "Prices fell."),
+        ],
+    );
+}
