@@ -104,12 +104,36 @@ fn a_word_that_the_target_style_never_has_is_reason_enough_for_a_rewrite() {
 }
 
 #[test]
+fn modern_knows_a_rare_verb_by_its_ending() {
+    assert_rewrites(
+        "modern",
+        &[
+            (
+                "Everything costeth money, and you don't have any.",
+                "Everything costs money, and you don't have any.",
+            ),
+            (
+                "You don't have to worry, because the alarm usually kicketh in.",
+                "You don't have to worry, because the alarm usually kicks in.",
+            ),
+            (
+                "The comb lost its teeth on the fiftieth use.",
+                "The comb lost its teeth on the fiftieth use.",
+            ),
+        ],
+    );
+}
+
+#[test]
 fn the_rest_of_a_sentence_is_rewritten_beside_a_set_phrase() {
     assert_rewrites(
         "archaic",
         &[
             ("Wasn't that your brother?", "Was not that thy brother?"),
-            ("We'll see what happens.", "We will see what happeneth."),
+            (
+                "He's been waiting for you.",
+                "He hath been waiting for thee.",
+            ),
         ],
     );
 }

@@ -1,5 +1,7 @@
 //! The words of the piles: how often each style uses them, and how much meaning they hold.
 
+use std::sync::OnceLock;
+
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
@@ -9,6 +11,9 @@ use crate::pack::{Reader, Writer};
 
 /// How many of the most frequent words, nouns aside, are taken for grammar rather than content.
 const FUNCTION_WORDS: usize = 120;
+/// The letters of an ending, and the fewest before it.
+const ENDING: usize = 3;
+const STEM: usize = 2;
 
 /// One word as a pack stores it: its text, its count in each style, and whether it is used as a noun.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -24,6 +29,16 @@ pub struct Lexicon {
     nouns: Vec<bool>,
     ranks: FxHashMap<Key, usize>,
     totals: Vec<f32>,
+    /// How many different words each style has with an ending.
+    endings: OnceLock<FxHashMap<(Key, StyleId), u32>>,
+}
+
+fn ending(word: &str) -> Option<Key> {
+    let start = word
+        .len()
+        .checked_sub(ENDING)
+        .filter(|&start| start >= STEM)?;
+    word.get(start..).map(Key::word)
 }
 
 impl Lexicon {
@@ -57,6 +72,7 @@ impl Lexicon {
             starts: std::iter::once(0).chain(ends).collect(),
             counts: entries.iter().flat_map(|entry| &entry.1).copied().collect(),
             nouns: entries.iter().map(|entry| entry.2).collect(),
+            endings: OnceLock::new(),
         })
     }
 
@@ -97,6 +113,23 @@ impl Lexicon {
     /// How often one style uses `word`.
     pub fn count_in(&self, word: Key, style: StyleId) -> u32 {
         self.counts(word).map_or(0, |counts| counts[style])
+    }
+
+    /// How many different words of a style end as `word` does.
+    pub fn count_ending_in(&self, word: &str, style: StyleId) -> u32 {
+        let endings = self.endings.get_or_init(|| {
+            let mut endings = FxHashMap::default();
+            for WordEntry(word, counts, _) in self.entries() {
+                let users = (0..counts.len()).filter(|&style| counts[style] > 0);
+                for key in users.filter_map(|style| Some((ending(word)?, style))) {
+                    *endings.entry(key).or_default() += 1;
+                }
+            }
+            endings
+        });
+        ending(word)
+            .and_then(|ending| endings.get(&(ending, style)))
+            .map_or(0, |&count| count)
     }
 
     /// The log of the share of a style's words that `count` uses make up, smoothed.

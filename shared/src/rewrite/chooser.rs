@@ -222,6 +222,7 @@ impl<'a> Chooser<'a> {
         result: &mut SentenceRewrite,
     ) -> Vec<String> {
         let (draft, tidies) = Draft::new(self.pack, judge, self.to, route, subject);
+        let typed = judge;
         let judge = match draft.words == judge.source {
             true => judge,
             false => &Judge::new(judge.critics, &draft.words, judge.to),
@@ -232,26 +233,30 @@ impl<'a> Chooser<'a> {
             .flatten();
         // A sentence whose capitals, marks or spelling need mending is not in style, however its words read.
         let is_untidy = route.tidies && (tidied.is_some() || subject.is_begun);
-        // Nor is one with a set phrase or slang, unless it takes the whole clause to tell.
+        // Set phrases make a sentence read as the target, so it is weighed as it was typed, unless it takes whole clauses to tell.
         let goes_by_words = route.paired && !family.weights.minds_clauses();
-        let is_out_of_style = is_untidy || goes_by_words && is_mended;
-        let slang = match goes_by_words {
-            true => slang(judge),
-            false => Vec::new(),
+        let (weighed, slang) = match goes_by_words {
+            true => (typed, slang(typed)),
+            false => (judge, Vec::new()),
         };
         let is_due = judge.need() >= self.gate(family)
-            || is_out_of_style
+            || is_untidy
             || !slang.is_empty()
-            || route.paired && !is_topic(&subject.sentence.words) && self.is_suspect(family, judge);
+            || route.paired
+                && !is_topic(&subject.sentence.words)
+                && self.is_suspect(family, weighed);
 
         if is_due && subject.is_prose() {
             let candidates = self.candidates(family, judge, &draft, route);
             let drops_slang =
                 |best: &Ranked| (slang.iter()).any(|word| !best.candidate.words.contains(word));
-            let mut floor = self.floor(family, route);
-            if is_out_of_style || candidates.first().is_some_and(drops_slang) {
-                floor -= family.weights.held_back(judge) + family.weights.accept.max(0.0);
-            }
+            let weights = &family.weights;
+            // What a candidate must outdo, in place of the `held_back` that is in its score.
+            let resistance = match is_untidy || candidates.first().is_some_and(drops_slang) {
+                true => -weights.accept.max(0.0),
+                false => weights.held_back(weighed),
+            };
+            let floor = self.floor(family, route) + (resistance - weights.held_back(judge));
             let best = take_best(&candidates, &draft, floor, result, |words| {
                 let statement = match route.tidies {
                     _ if !route.paired => None,

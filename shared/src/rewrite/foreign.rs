@@ -16,6 +16,15 @@ fn uses(judge: &Judge, word: Key) -> [u64; 2] {
     [judge.from, judge.to].map(|style| judge.critics.lexicon.count_in(word, style).into())
 }
 
+/// How many different words end as `word` does, in the same styles.
+fn endings(judge: &Judge, word: &str) -> [u64; 2] {
+    [judge.from, judge.to].map(|style| judge.critics.lexicon.count_ending_in(word, style).into())
+}
+
+fn is_lopsided([from, to]: [u64; 2]) -> bool {
+    from >= SLANG * (to + 1)
+}
+
 pub(super) fn foreign(judge: &Judge, words: &[String]) -> impl Iterator<Item = Key> {
     words.iter().enumerate().filter_map(|(place, word)| {
         let key = Key::word(word);
@@ -25,12 +34,13 @@ pub(super) fn foreign(judge: &Judge, words: &[String]) -> impl Iterator<Item = K
 }
 
 /// The words that put the judge's sentence out of style, however the rest reads.
+/// A rare word that the target never uses is judged by its ending, as "dwindleth" is.
 /// Careful prose has contractions, so only one that the target never uses is among them: "ain't".
 pub(super) fn slang<'a>(judge: &Judge<'a>) -> Vec<&'a String> {
     let slang = judge.source.iter().enumerate().filter(|&(place, word)| {
         let key = Key::word(word);
         let [from, to] = uses(judge, key);
-        from >= SLANG * (to + 1)
+        (is_lopsided([from, to]) || to == 0 && is_lopsided(endings(judge, word)))
             && judge.critics.lexicon.log_frequency(key, judge.to) < libm::logf(SELDOM)
             && !is_punctuation(word)
             && (to == 0 || !word.contains('\''))
