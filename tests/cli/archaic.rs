@@ -167,3 +167,14 @@ fn archaic_and_modern_leave_oaths_to_civil() {
         ],
     );
 }
+
+#[test]
+fn a_verb_that_opens_reported_speech_is_no_name() {
+    assert_rewrites(
+        "modern",
+        &[(
+            "And he said, Do not thy brethren feed the flock?",
+            "And he said, Don't your brothers feed the flock?",
+        )],
+    );
+}

@@ -154,3 +154,18 @@ fn a_message_that_ends_in_a_name_is_no_title_and_a_title_gains_no_word() {
         ],
     );
 }
+
+#[test]
+fn a_new_word_takes_no_capital_that_only_its_place_gave_the_old_one() {
+    assert_rewrites(
+        "civil",
+        &[("My advice: Grow up.", "My advice is to be more mature.")],
+    );
+    assert_rewrites(
+        "formal",
+        &[(
+            "we bought a new car Haven't driven it yet",
+            "We bought a new car. I have not driven it yet.",
+        )],
+    );
+}

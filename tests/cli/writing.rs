@@ -250,6 +250,10 @@ fn formal_mends_the_spaces_at_marks_but_not_after_an_address() {
                 "We have soup ,bread and tea .",
                 "We have soup, bread and tea.",
             ),
+            ("we left ... then it rained", "We left, then it rained."),
+            ("i am too old ..", "I am too old."),
+            ("We met Anna ,Lena and Omar.", "We met Anna, Lena and Omar."),
+            ("Yes... They left.", "Yes... They left."),
             ("See https://example.com/a .", "See https://example.com/a ."),
         ],
     );

@@ -40,18 +40,19 @@ impl Editor<'_> {
             let span = &self.tokens[index].span;
             let space = if self.lacks_space(index) { " " } else { "" };
             self.push(
-                span.start - self.stray_spaces(index)..span.end,
+                span.start - self.stray_spaces(index, &self.tokens[index].word)..span.end,
                 &[written, space].concat(),
             );
         }
     }
 
-    /// How many spaces part the mark at `index` from its word, where that is to be mended. It would become part of an address.
-    fn stray_spaces(&self, index: usize) -> usize {
+    /// How many spaces would part `word` from the one before, if it is a mark in the place of the one at `index` and that is
+    /// to be mended. It would become part of an address.
+    fn stray_spaces(&self, index: usize, word: &str) -> usize {
         let mark = &self.tokens[index];
         let is_stray = self.tidies
             && !mark.is_quoted
-            && matches!(&mark.word[..], "," | "." | "!" | "?" | ";")
+            && matches!(word, "," | "." | "!" | "?" | ";")
             && self.gap(index) == Some(" ")
             && !self.text[mark.span.end..].starts_with(['(', ')', '-'])
             && self.tokens[index - 1]
@@ -64,7 +65,8 @@ impl Editor<'_> {
     /// Whether a word is run onto the mark at `index`, where that is to be mended.
     fn lacks_space(&self, index: usize) -> bool {
         let mark = &self.tokens[index];
-        let follows_word = index > 0 && self.tokens[index - 1].kind == Kind::Word;
+        let follows_word = index > 0 && self.tokens[index - 1].kind == Kind::Word
+            || self.stray_spaces(index, &mark.word) > 0;
         self.tidies
             && !mark.is_quoted
             && follows_word
@@ -229,7 +231,7 @@ impl Editor<'_> {
             }
             span.start -= spaces;
         } else if self.clings(&self.target[new.start]) {
-            span.start -= self.stray_spaces(old.start);
+            span.start -= self.stray_spaces(old.start, &self.target[new.start]);
         } else if (was_mark(old.start) || self.tokens[old.start].kind == Kind::Ending)
             && old.start > 0
             && !follows_space

@@ -154,7 +154,13 @@ pub(super) fn is_first_person(word: &str) -> bool {
 
 /// Words that are no name on their own, though a hasty writer gives them a capital in mid-sentence.
 pub(super) fn is_never_name(word: &str) -> bool {
-    opens_subject(word) || matches!(word, "and" | "but" | "because" | "im" | "ive")
+    opens_subject(word)
+        || is_auxiliary(word)
+        || is_negation(word)
+        || matches!(
+            word,
+            "and" | "but" | "because" | "do" | "im" | "ive" | "its"
+        )
 }
 
 /// Abbreviations that stand before a name, without their dot.

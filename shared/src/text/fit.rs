@@ -198,13 +198,13 @@ impl Fitter<'_> {
         let is_opening = |old: usize| {
             (old > 0 || self.sentence.opens) && names::is_opening(self.text, tokens, old)
         };
+        // A capital that only its place gave a word goes to the first new word at most, and only while the mark before it stays.
+        let is_placed = |old: usize| match index > hunk.target.start {
+            true => is_opening(old) || english::is_never_name(&tokens[old].word),
+            false => is_opening(old) && old > hunk.source.start,
+        };
         let shape_of = |old: usize| match Shape::of(self.written(old)) {
-            Shape::Title
-                if index > hunk.target.start
-                    && (is_opening(old) || english::is_never_name(&tokens[old].word)) =>
-            {
-                Shape::Lower
-            }
+            Shape::Title if hunk.source.contains(&old) && is_placed(old) => Shape::Lower,
             Shape::Title if old == 0 && self.sentence.opens => Shape::Lower,
             // A letter that stands for a word, as in `they R late`.
             Shape::Title if !is_opening(old) && self.written(old).len() == 1 => Shape::Lower,

@@ -71,7 +71,8 @@ fn mend_punctuation(sentence: &Sentence, target: &[String]) -> Vec<String> {
         mended.extend(last.filter(|&last| is_pause(last) && !has_pause).cloned());
     }
     if let Some(mark) = mended.last_mut().filter(|mark| *mark == ",")
-        && let Some(stop) = last.filter(|last| is_terminal(last))
+        && let Some(stop) =
+            last.filter(|last| is_terminal(last) || *last == "..." && sentence.closes)
     {
         mark.clone_from(stop);
     }
