@@ -139,9 +139,10 @@ fn the_rest_of_a_sentence_is_rewritten_beside_a_set_phrase() {
 }
 
 #[test]
-fn civil_leaves_old_words_to_modern() {
+fn civil_leaves_old_words_to_modern_unless_they_insult() {
     let verse = "Wherefore the princes were wroth with Jeremiah, and smote him.";
     assert_eq!(transfer("civil", verse), verse);
+    assert_rewrites("civil", &[("Shut up, you damn knave.", "Please be quiet.")]);
 }
 
 #[test]

@@ -122,10 +122,7 @@ impl<'a> Chooser<'a> {
             };
             match route.paired {
                 true => {
-                    let others = match route.tidies {
-                        true => Vec::new(),
-                        false => others_words(judge, family, self.families),
-                    };
+                    let others = others_words(judge, (family, route), self.families);
                     proposer
                         .follow(judge, draft, &others, family, route.tidies)
                         .into()

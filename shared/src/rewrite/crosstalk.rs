@@ -1,8 +1,8 @@
 //! A pack's families share one generator, which so does one's work in another's direction: it drops an oath toward `modern`.
 
-use super::Family;
 use super::family::SURE_MARKER;
 use super::slips::RARE;
+use super::{Family, Route};
 use crate::detect::Key;
 use crate::rank::Judge;
 use crate::text::with_hunks;
@@ -11,9 +11,14 @@ use crate::text::with_hunks;
 /// which another family rewrites. What a route that tidies would mend does not count, as no style is the worse for that.
 pub(super) fn others_words<'a>(
     judge: &Judge<'a>,
-    own: &Family,
+    (own, route): (&Family, Route),
     families: &[Family],
 ) -> Vec<&'a String> {
+    // A one-way route takes things out, and an old word beside an oath may be an insult too: "you damn knave".
+    let cleans = own.route(route.to, route.from).is_none() && !judge.markers.is_empty();
+    if route.tidies || cleans {
+        return Vec::new();
+    }
     let lexicon = &judge.critics.lexicon;
     let is_others = |word: &&String| {
         let word = Key::word(word);
