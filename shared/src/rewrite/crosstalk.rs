@@ -1,6 +1,5 @@
 //! A pack's families share one generator, which so does one's work in another's direction: it drops an oath toward `modern`.
 
-use super::family::SURE_MARKER;
 use super::slips::RARE;
 use super::{Family, Route};
 use crate::detect::Key;
@@ -15,7 +14,7 @@ pub(super) fn others_words<'a>(
     families: &[Family],
 ) -> Vec<&'a String> {
     // A one-way route takes things out, and an old word beside an oath may be an insult too: "you damn knave".
-    let cleans = own.route(route.to, route.from).is_none() && !judge.markers.is_empty();
+    let cleans = own.is_one_way(route) && !judge.markers.is_empty();
     if route.tidies || cleans {
         return Vec::new();
     }
@@ -24,7 +23,7 @@ pub(super) fn others_words<'a>(
         let word = Key::word(word);
         let removes = |other: &Family| {
             let mut routes = other.routes.iter().filter(|route| !route.tidies);
-            routes.any(|route| other.critics.markers.carries(word, route.from) >= SURE_MARKER)
+            routes.any(|route| other.marks(word, route.from))
         };
         lexicon.count(word) < RARE
             && lexicon.count_in(word, judge.from) <= lexicon.count_in(word, judge.to)
@@ -36,11 +35,11 @@ pub(super) fn others_words<'a>(
 /// `words` without the changes that lose one of `others`, unless they say it anew with a marker of the target style.
 pub(super) fn without_crosstalk(
     judge: &Judge,
+    family: &Family,
     others: &[&String],
     words: &[String],
 ) -> Vec<String> {
-    let is_styled =
-        |word: &String| judge.critics.markers.carries(Key::word(word), judge.to) >= SURE_MARKER;
+    let is_styled = |word: &String| family.marks(Key::word(word), judge.to);
     with_hunks(judge.source, words, |hunk| {
         let old = &judge.source[hunk.source.clone()];
         let new = &words[hunk.target.clone()];

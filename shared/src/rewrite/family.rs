@@ -12,7 +12,7 @@ use crate::pack::{FAMILIES, Reader, Writer};
 use crate::rank::{Critics, PairedWeights, is_zero};
 
 /// How strongly a word must carry a style to be taken for a marker even where it looks like a name.
-pub(super) const SURE_MARKER: f32 = 0.5;
+const SURE_MARKER: f32 = 0.5;
 /// A word that a style shuns has this many uses elsewhere for each of its own.
 const SHUNNED: u64 = 20;
 
@@ -98,13 +98,22 @@ impl Family {
         routes.find(|route| (route.from, route.to) == (from, to))
     }
 
+    pub(super) fn is_one_way(&self, route: Route) -> bool {
+        self.route(route.to, route.from).is_none()
+    }
+
+    /// Whether `word` surely carries one of its styles.
+    pub(super) fn marks(&self, word: Key, style: StyleId) -> bool {
+        self.critics.markers.carries(word, style) >= SURE_MARKER
+    }
+
     /// Its one-way routes that next to never leave the marker `word`, as with an oath, and that do not tidy.
     pub(super) fn routes_against(&self, word: Key) -> impl Iterator<Item = Route> {
         let uses = move |style| u64::from(self.critics.lexicon.count_in(word, style));
         self.routes.iter().copied().filter(move |route| {
             !route.tidies
-                && self.route(route.to, route.from).is_none()
-                && self.critics.markers.carries(word, route.from) >= SURE_MARKER
+                && self.is_one_way(*route)
+                && self.marks(word, route.from)
                 && uses(route.from) >= SHUNNED * (uses(route.to) + 1)
         })
     }

@@ -1,6 +1,6 @@
 //! What steers a pack's generator: critics that rank its candidates, or only a detector.
 
-use super::family::{Family, SURE_MARKER};
+use super::family::Family;
 use super::unranked::{self, Unranked};
 use crate::Error;
 use crate::detect::{Key, StyleId, log_odds};
@@ -59,10 +59,8 @@ impl Guide {
 
     /// Whether `word` surely carries any style, or one that bears on the style `to`.
     pub(super) fn is_marker(&self, word: Key, to: Option<StyleId>) -> bool {
-        let marks = |family: &Family| {
-            (0..family.styles.len())
-                .any(|style| family.critics.markers.carries(word, style) >= SURE_MARKER)
-        };
+        let marks =
+            |family: &Family| (0..family.styles.len()).any(|style| family.marks(word, style));
         match self {
             Guide::Ranked(families) => Guide::toward(families, to).any(marks),
             Guide::Unranked(unranked) => unranked.detector.is_salient(word),

@@ -12,7 +12,7 @@ use super::slips::{
     without_padding, without_slips,
 };
 use super::strays::{strays, without_strays};
-use super::{Draft, Family, Precedents, Proposer, Ranked, swap_candidates};
+use super::{Draft, Family, Proposer, Ranked, swap_candidates};
 use crate::detect::ramp;
 use crate::generator::{Hypothesis, Reading, limit};
 use crate::rank::{Judge, PairedWeights, WHOLE};
@@ -85,7 +85,7 @@ struct Search<'a> {
     proposer: &'a Proposer<'a>,
     judge: &'a Judge<'a>,
     weights: &'a PairedWeights,
-    precedents: Option<&'a Precedents>,
+    family: &'a Family,
     draft: &'a Draft,
     others: &'a [&'a String],
     tidies: bool,
@@ -114,9 +114,9 @@ impl Search<'_> {
                 kept = without_padding(self.judge, &without_guesses(self.judge, &kept));
             }
             if !self.others.is_empty() {
-                kept = without_crosstalk(self.judge, self.others, &kept);
+                kept = without_crosstalk(self.judge, self.family, self.others, &kept);
             }
-            if let Some(precedents) = self.precedents {
+            if let Some(precedents) = &self.family.precedents {
                 kept = precedents.followed(self.judge.source, &kept, self.judge.to);
             }
             let is_mostly_kept = align(&kept, &words).iter().all(|hunk| {
@@ -144,7 +144,7 @@ impl Search<'_> {
 
     fn lacks_precedent(&self, words: &[String]) -> bool {
         let (source, to) = (self.judge.source, self.judge.to);
-        self.precedents
+        (self.family.precedents.as_ref())
             .is_some_and(|known| !known.missing(source, words, to).is_empty())
     }
 
@@ -257,7 +257,7 @@ impl Proposer<'_> {
             proposer: self,
             judge,
             weights,
-            precedents: family.precedents.as_ref(),
+            family,
             draft,
             others,
             tidies,

@@ -38,11 +38,13 @@ impl Editor<'_> {
     fn keep(&mut self, old: usize, words: Range<usize>) {
         for (index, written) in (old..).zip(&self.written[words]) {
             let span = &self.tokens[index].span;
-            let space = if self.lacks_space(index) { " " } else { "" };
-            self.push(
-                span.start - self.stray_spaces(index, &self.tokens[index].word)..span.end,
-                &[written, space].concat(),
-            );
+            let stray = self.stray_spaces(index, &self.tokens[index].word);
+            let space = if self.lacks_space(index, stray) {
+                " "
+            } else {
+                ""
+            };
+            self.push(span.start - stray..span.end, &[written, space].concat());
         }
     }
 
@@ -62,11 +64,10 @@ impl Editor<'_> {
         usize::from(is_stray)
     }
 
-    /// Whether a word is run onto the mark at `index`, where that is to be mended.
-    fn lacks_space(&self, index: usize) -> bool {
+    /// Whether a word is run onto the mark at `index`, which loses `stray` spaces before it, where that is to be mended.
+    fn lacks_space(&self, index: usize, stray: usize) -> bool {
         let mark = &self.tokens[index];
-        let follows_word = index > 0 && self.tokens[index - 1].kind == Kind::Word
-            || self.stray_spaces(index, &mark.word) > 0;
+        let follows_word = index > 0 && self.tokens[index - 1].kind == Kind::Word || stray > 0;
         self.tidies
             && !mark.is_quoted
             && follows_word
