@@ -41,6 +41,18 @@ fn what_stands_around_a_sentence_does_not_change_its_rewrite() {
 }
 
 #[test]
+fn a_dash_before_a_short_subject_opens_an_item_and_elsewhere_a_flag() {
+    assert_rewrites(
+        "formal",
+        &[
+            ("-I'm gonna call u", "-I am going to call you."),
+            ("-We ain't ready.", "-We are not ready."),
+            ("pls pass -I to it", "Please pass -I to it."),
+        ],
+    );
+}
+
+#[test]
 fn rows_from_a_spreadsheet_are_rewritten_cell_by_cell() {
     assert_eq!(
         transfer(

@@ -66,12 +66,22 @@ pub(super) fn read_prefixed(text: &str, at: usize) -> Option<(usize, Kind)> {
         "-" | "+" | "." | "~" if first.is_numeric() && stands_free => Kind::Number,
         "@" | "#" | "$" | "%" | "%." | "%-" | "%+" | "%%" => Kind::Name,
         "." | ":" | "::" | "--" if stands_free && first.is_lowercase() => Kind::Name,
-        "-" if stands_free && is_short => Kind::Name,
+        "-" if stands_free && is_short && !is_bullet(&text[..at], body) => Kind::Name,
         _ if is_path => return Some((address_end(text, at + length), Kind::Name)),
         _ => return None,
     };
     let end = compound_end(text, at + length + usize::from(first == '_'));
     Some((end, kind))
+}
+
+/// Whether a dash between these opens a line of prose, as in `-I liked it`, and no flag.
+fn is_bullet(before: &str, after: &str) -> bool {
+    let (word, rest) = after.split_at(after.bytes().take_while(u8::is_ascii_alphabetic).count());
+    let goes_on = |c: char| c.is_lowercase() || is_apostrophe(c);
+    before.chars().next_back().is_none_or(|c| c == '\n')
+        && word.starts_with(char::is_uppercase)
+        && english::opens_subject(&word.to_lowercase())
+        && rest.strip_prefix(' ').unwrap_or(rest).starts_with(goes_on)
 }
 
 /// The end of the letters and digits from `at` on, with all that single joints tie to them: `a_b.c-d`.
