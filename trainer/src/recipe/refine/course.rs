@@ -48,6 +48,7 @@ impl Course {
             precedents: weights
                 .minds_rewording()
                 .then(|| Precedents::new(rows(&sentences.pairs))),
+            preferences: None,
             weights,
             critics,
         };
