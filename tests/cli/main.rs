@@ -21,8 +21,6 @@ mod names;
 mod oaths;
 mod phrases;
 #[cfg(feature = "shipped")]
-mod prefer;
-#[cfg(feature = "shipped")]
 mod sense;
 #[cfg(feature = "shipped")]
 mod sentiment;

@@ -52,7 +52,7 @@ fn an_opinion_within_a_compound_is_turned() {
         ),
         (
             "The staff was rude/unhelpful.",
-            "The staff was very friendly/helpful.",
+            "The staff was polite/helpful.",
         ),
     ] {
         assert_eq!(transfer("positive", text), expected);

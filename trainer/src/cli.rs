@@ -37,8 +37,6 @@ enum Command {
     Pack(commands::pack::Args),
     /// Copy a pack, with phrases that it always replaces
     Phrases(commands::phrases::Args),
-    /// Copy a pack, with a larger model's preferences among its rewrites
-    Prefer(commands::prefer::Args),
     /// Print a completion script for a shell
     Completions(commands::completions::Args),
 }
@@ -56,7 +54,6 @@ impl Command {
             Self::Export(args) => commands::export::run(args),
             Self::Pack(args) => commands::pack::run(args),
             Self::Phrases(args) => commands::phrases::run(args),
-            Self::Prefer(args) => commands::prefer::run(args),
             Self::Completions(args) => commands::completions::run(args),
         }
     }

@@ -5,7 +5,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{MAX_STYLES, Precedents, Preferences};
+use super::{MAX_STYLES, Precedents};
 use crate::Error;
 use crate::detect::{Key, StyleId, probabilities};
 use crate::pack::{FAMILIES, Reader, Writer};
@@ -52,8 +52,6 @@ pub struct Family {
     pub critics: Critics,
     /// With these, a direction that has pairs rewords only as they did.
     pub precedents: Option<Precedents>,
-    /// With these, such a direction chooses among its rewrites as a larger model would.
-    pub preferences: Option<Preferences>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -160,9 +158,6 @@ impl Family {
             if let Some(precedents) = &family.precedents {
                 precedents.write(&mut parts);
             }
-            if let Some(preferences) = &family.preferences {
-                preferences.write(&mut parts);
-            }
             pack.nested(&part_name(index), parts);
         }
     }
@@ -175,7 +170,6 @@ impl Family {
                 weights: PairedWeights::default(),
                 critics: Critics::read(pack, styles)?,
                 precedents: None,
-                preferences: None,
             }]);
         }
         let stored: Vec<Stored> = pack.json(FAMILIES, "routes")?;
@@ -190,7 +184,6 @@ impl Family {
             Ok(Family {
                 critics: Critics::read(&parts, stored.styles.len())?,
                 precedents: Precedents::read(&parts)?,
-                preferences: Preferences::read(&parts)?,
                 styles: stored.styles,
                 routes: stored.routes,
                 weights: PairedWeights {

@@ -20,8 +20,6 @@ use crate::text::{Hunk, align, is_fixed, is_punctuation, is_quoted, is_terminal,
 
 /// A first answer with this log-probability ends the search, if it leaves nothing to change.
 const SURE: f32 = -1.5;
-/// The same for a rewrite where there are preferences, which often overrule a likely one.
-const VERY_SURE: f32 = -0.4;
 /// A rewrite that turns every clause is often not among the likeliest few.
 const WIDE_BEAM: usize = 8;
 /// The need from which the critics' gains count at all, and in full.
@@ -278,13 +276,8 @@ impl Proposer<'_> {
         let first = search.reading.greedy(&source[1..], limit(source.len()));
         let is_guess =
             |words: Vec<String>| search.lacks_precedent(&words) || draft.upheld(&words) != words;
-        let is_rewrite = first.tokens != self.vocabulary.target(judge.source);
-        let sure = match family.preferences.is_some() && is_rewrite {
-            true => VERY_SURE,
-            false => SURE,
-        };
         let is_sure =
-            first.log_prob > sure && !self.vocabulary.words(&first.tokens).is_some_and(is_guess);
+            first.log_prob > SURE && !self.vocabulary.words(&first.tokens).is_some_and(is_guess);
         search.add(search.answers(&[first]));
         let width = if minds_clauses { WIDE_BEAM } else { BEAM_WIDTH };
         let is_done = match search.ranked.first() {
@@ -300,9 +293,6 @@ impl Proposer<'_> {
             search.add(search.answers(&beam));
             search.add(search.swapped(judge));
             search.finish_best();
-        }
-        if let Some(preferences) = &family.preferences {
-            preferences.reorder(judge.source, &mut search.ranked);
         }
         search.ranked
     }

@@ -7,7 +7,6 @@ pub mod export;
 pub mod info;
 pub mod pack;
 pub mod phrases;
-pub mod prefer;
 pub mod serve;
 pub mod site;
 pub mod train;

@@ -13,7 +13,6 @@ mod misfits;
 mod mixed;
 mod paired;
 mod phrases;
-mod preferences;
 mod sift;
 mod swaps;
 #[cfg(test)]
@@ -30,7 +29,6 @@ pub use detector::{fit_detector, masking_score};
 pub use lexicon::count_words;
 pub use likeness::WordVectors;
 pub use paired::Paired;
-pub use preferences::fit_preferences;
 
 /// A sentence in normal form.
 pub type Words = Vec<String>;

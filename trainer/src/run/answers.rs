@@ -49,7 +49,7 @@ pub fn read_answers(path: &Path) -> Result<Vec<Answer>> {
     };
     read().with_context(|| {
         format!(
-            "answers come in a file like a run's {FILE}, and {} is not one",
+            "--answers takes a run's {FILE}, and {} is not one",
             path.display()
         )
     })

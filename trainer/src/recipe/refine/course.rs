@@ -48,7 +48,6 @@ impl Course {
             precedents: weights
                 .minds_rewording()
                 .then(|| Precedents::new(rows(&sentences.pairs))),
-            preferences: None,
             weights,
             critics,
         };
