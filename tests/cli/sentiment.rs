@@ -240,3 +240,24 @@ fn an_opinion_word_in_the_name_of_a_person_or_thing_stays() {
         assert!(turned != text && turned.contains(name), "{turned}");
     }
 }
+
+#[test]
+fn a_death_or_an_assault_is_never_made_good_news() {
+    for grave in [
+        "Our baby died.",
+        "She is dying.",
+        "We lost our dog last week.",
+        "They murdered my brother.",
+        "I was raped.",
+        "He tried to rape me.",
+        "The owner was shot dead last year.",
+        "My daughter was abused.",
+    ] {
+        assert_eq!(transfer("positive", grave), grave);
+    }
+    assert_eq!(
+        transfer("positive", "My cat died because the vet was careless."),
+        "My cat died because the vet was careful."
+    );
+    assert!(!transfer("positive", "My phone died.").contains("died"));
+}
