@@ -151,7 +151,13 @@ fn formal_writes_no_past_tense_after_have() {
 fn formal_writes_out_a_negation_that_lacks_its_apostrophe() {
     assert_rewrites(
         "formal",
-        &[("i havent had much time", "I have not had much time.")],
+        &[
+            ("i havent had much time", "I have not had much time."),
+            (
+                "The committee wouldnt review the revised proposal before its annual meeting.",
+                "The committee would not review the revised proposal before its annual meeting.",
+            ),
+        ],
     );
 }
 
@@ -166,6 +172,7 @@ fn formal_keeps_a_question_tag_that_has_no_marks() {
             ),
             ("that wasn't you was it", "That was not you, was it?"),
             ("i'm next aren't i", "I am next, am I not?"),
+            ("nobody told you did they", "Nobody told you, did they?"),
         ],
     );
 }

@@ -47,6 +47,9 @@ fn a_dash_before_a_short_subject_opens_an_item_and_elsewhere_a_flag() {
         &[
             ("-I'm gonna call u", "-I am going to call you."),
             ("-We ain't ready.", "-We are not ready."),
+            ("  -we ain't ready", "  -We are not ready."),
+            ("-i'm gonna call u", "-I am going to call you."),
+            ("-i ignores case", "-i ignores case"),
             ("pls pass -I to it", "Please pass -I to it."),
         ],
     );

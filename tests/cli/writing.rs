@@ -145,6 +145,25 @@ fn formal_keeps_the_capitals_of_a_button() {
 }
 
 #[test]
+fn capitals_that_name_a_value_stay_and_those_of_a_verdict_do_not() {
+    for text in [
+        "Send a GET request.",
+        "The WHERE clause is wrong.",
+        "Set the level to DEBUG.",
+        "Reply YES to confirm.",
+        "It returns NULL.",
+        "It needs an OR here.",
+    ] {
+        assert_eq!(transfer("formal", text), text);
+    }
+    assert!(!transfer("positive", "It is a TERRIBLE method.").contains("TERRIBLE"));
+    assert_eq!(
+        transfer("civil", "Send the FUCKING file."),
+        "Send the file."
+    );
+}
+
+#[test]
 fn formal_leaves_no_part_of_a_long_sentence_undone() {
     let long = "We're planning to move the archive to the new building at the end of the summer, after the \
         inspectors have approved the wiring and the heating, but the contractor can't give us a date for the shelves.";
@@ -255,6 +274,21 @@ fn formal_mends_the_spaces_at_marks_but_not_after_an_address() {
             ("We met Anna ,Lena and Omar.", "We met Anna, Lena and Omar."),
             ("Yes... They left.", "Yes... They left."),
             ("See https://example.com/a .", "See https://example.com/a ."),
+        ],
+    );
+}
+
+#[test]
+fn formal_mends_slips_of_the_shift_key_and_the_space_bar() {
+    assert_rewrites(
+        "formal",
+        &[
+            ("THe report is ready.", "The report is ready."),
+            ("We need PCs and an XBox.", "We need PCs and an XBox."),
+            ("I cannot find ANY copies.", "I cannot find any copies."),
+            ("If it rains,, we will stay.", "If it rains, we will stay."),
+            ("it is late.we must leave", "It is late. We must leave."),
+            ("is it ready?lol", "Is it ready?"),
         ],
     );
 }

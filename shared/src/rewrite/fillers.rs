@@ -45,6 +45,28 @@ pub(super) fn deletion(
     edit.keeps_graphemes(text).then_some(edit)
 }
 
+/// `text`, cut after the sentence at `place` if a filler is run onto that and ends the line. So no space is put between them.
+pub(super) fn without_last<'a>(
+    text: &'a str,
+    sentences: &[Sentence],
+    place: usize,
+    is_emptied: impl Fn(&[String]) -> bool,
+) -> &'a str {
+    let end = sentences[place].span.end;
+    let is_last = |next: &Sentence| {
+        next.span.start == end
+            && text[next.span.end..]
+                .chars()
+                .next()
+                .is_none_or(char::is_control)
+            && deletion(text, sentences, place + 1, is_emptied).is_some()
+    };
+    match sentences.get(place + 1).is_some_and(is_last) {
+        true => &text[..end],
+        false => text,
+    }
+}
+
 /// Makes `deletion` the best rewrite of its sentence, which grows to cover it. Any rewording becomes an alternative.
 /// With nothing left of another style, it reads as the style `to`.
 pub(super) fn delete(result: &mut SentenceRewrite, deletion: Edit, to: StyleId) {

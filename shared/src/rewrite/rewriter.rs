@@ -75,20 +75,24 @@ impl Rewriter {
         let (mut follows_change, mut ahead) = (false, None);
         (0..sentences.len()).map(move |place| {
             let sentence = &sentences[place];
-            let alone = |sentence| self.sentence(text, sentence, false);
+            let is_emptied = |words: &[String]| self.pack.0.phrases.empties(words, self.to);
+            let rewritten = |place: usize, is_begun| {
+                let text = fillers::without_last(text, &sentences, place, is_emptied);
+                self.sentence(text, &sentences[place], is_begun)
+            };
             let changes = |result: &SentenceRewrite| result.outcome == Outcome::Rewritten;
-            let mut result = ahead.take().unwrap_or_else(|| alone(sentence));
+            let mut result = ahead.take().unwrap_or_else(|| rewritten(place, false));
             let next = sentences.get(place + 1);
             let next = next.filter(|next| adjoin(text, sentence, next));
             // One beside another that changes is known to be out of style, so that a sentence or a line is not left half done.
             let is_begun = tidies
                 && !changes(&result)
-                && (follows_change || next.is_some_and(|next| changes(ahead.insert(alone(next)))));
+                && (follows_change
+                    || next.is_some() && changes(ahead.insert(rewritten(place + 1, false))));
             follows_change = next.is_some() && changes(&result);
             if is_begun {
-                result = self.sentence(text, sentence, true);
+                result = rewritten(place, true);
             }
-            let is_emptied = |words: &[String]| self.pack.0.phrases.empties(words, self.to);
             if let Some(deletion) = fillers::deletion(text, &sentences, place, is_emptied) {
                 fillers::delete(&mut result, deletion, self.to);
             }

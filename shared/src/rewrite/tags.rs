@@ -16,7 +16,8 @@ fn verb_of(word: &str) -> (&str, bool) {
 /// The subject that `word` is or begins with, as a tag says it.
 fn pronoun_for(word: &str) -> Option<&str> {
     match word.split('\'').next()? {
-        "that" | "this" => Some("it"),
+        "that" | "this" | "nothing" | "everything" | "something" => Some("it"),
+        "nobody" | "everybody" | "everyone" | "somebody" | "someone" => Some("they"),
         own @ ("i" | "we" | "you" | "he" | "she" | "it" | "they" | "there") => Some(own),
         _ => None,
     }
@@ -33,7 +34,10 @@ fn is_tag(clause: &[String], tag: &str, pronoun: &str) -> bool {
     };
     let has_verb = match first.split_once('\'') {
         Some((subject, _)) => writes_out(first, &[subject.to_owned(), verb.to_owned()]),
-        None => verb_of(second).0 == verb || is_negated && matches!(verb, "do" | "does" | "did"),
+        None => {
+            let lacks_auxiliary = is_negated || is_denial(first) || second == "never";
+            verb_of(second).0 == verb || lacks_auxiliary && matches!(verb, "do" | "does" | "did")
+        }
     };
     // In "you don't know, nor do you" and "it's close, but that isn't it" the verb belongs to the word before it.
     let binds = |last: &String| {
@@ -77,6 +81,10 @@ mod tests {
             "you sent it, didn't you?",
             "i'm next, aren't i?",
             "they've paid, haven't they?",
+            "you never sent it, did you?",
+            "nobody told you, did they?",
+            "nothing has changed, has it?",
+            "someone called, didn't they?",
         ] {
             for lacking in [&[','][..], &['?'], &[',', '?']] {
                 let typed = corpus_words(&expected.replace(lacking, ""));
@@ -98,6 +106,7 @@ mod tests {
             "you don't know, nor do you",
             "it isn't cheap, is it.",
             "do we",
+            "nothing will do it",
             "?",
         ] {
             assert_eq!(with_marked_tag(&corpus_words(line)), None, "{line}");

@@ -34,6 +34,13 @@ pub(super) fn is_initialism(word: &str) -> bool {
     !head.any(is_vowel)
 }
 
+/// Short words whose capitals only stress them. `GET`, `OFF` and `CAN` are also terms.
+#[rustfmt::skip]
+pub(super) fn is_never_initials(word: &str) -> bool {
+    matches!(word, "any" | "bad" | "big" | "day" | "far" | "few" | "got" | "him" | "hot" | "let" | "lot" | "now" | "old"
+        | "own" | "saw" | "say" | "see" | "try" | "way" | "yet")
+}
+
 /// What is left of a word after an apostrophe, as in `'em`.
 pub(super) fn has_lost_its_start(word: &str) -> bool {
     matches!(

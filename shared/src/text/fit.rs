@@ -6,7 +6,7 @@ use super::names::{self, Casing};
 use super::sentence::Sentence;
 use super::split::is_terminal;
 use super::stretches::draws_out;
-use super::token::{Kind, Shape, Token};
+use super::token::{Kind, Shape, Token, has_late_shift};
 use super::{
     Conventions, Dictionary, NUMBER, elisions, english, is_placeholder, is_punctuation, numbers,
     people,
@@ -103,7 +103,7 @@ impl Fitter<'_> {
         written
     }
 
-    /// Gives capitals to openings and "I", takes them from shouted words, shortens drawn-out ones, and makes one mark of "???".
+    /// Gives capitals to openings and "I", takes them from shouted words and `THanks`, shortens drawn-out ones, and makes one mark of "???".
     fn tidy(
         &self,
         dictionary: &Dictionary,
@@ -124,7 +124,7 @@ impl Fitter<'_> {
         let openings = openings(target, self.sentence.opens);
         for (index, (word, written)) in target.iter().zip(written).enumerate() {
             let is_first = openings[index] && !origins[index].is_some_and(|origin| goes_on[origin]);
-            if matches!(word.as_str(), "?" | "!") {
+            if matches!(word.as_str(), "?" | "!" | ",") {
                 written.clone_from(word);
             }
             let labels_item =
@@ -146,6 +146,9 @@ impl Fitter<'_> {
                 Shape::of(written) == Shape::Upper || (word == "a" && self.is_shouting());
             if is_shouted {
                 *written = self.unshouted(word, written, dictionary);
+            }
+            if has_late_shift(written) && self.conventions.spelling(word).is_none() {
+                *written = written.to_lowercase();
             }
             let is_joined_on = !is_first && index > 0 && origins[index - 1].is_none();
             if is_joined_on

@@ -55,12 +55,7 @@ pub(super) fn read_prefixed(text: &str, at: usize) -> Option<(usize, Kind)> {
     let before = text[..at].chars().next_back();
     let stands_free = before.is_none_or(|c| c.is_whitespace() || "([*\"“'‘".contains(c));
     let is_path = prefix.contains(['/', '\\']) && !before.is_some_and(char::is_alphanumeric);
-    let is_short = body
-        .bytes()
-        .take(3)
-        .take_while(u8::is_ascii_alphabetic)
-        .count()
-        < 3;
+    let is_short = first_word(body).len() < 3;
     let kind = match prefix {
         "$" | "#" | "-$" | "~$" | "$." if first.is_numeric() => Kind::Number,
         "-" | "+" | "." | "~" if first.is_numeric() && stands_free => Kind::Number,
@@ -74,14 +69,22 @@ pub(super) fn read_prefixed(text: &str, at: usize) -> Option<(usize, Kind)> {
     Some((end, kind))
 }
 
-/// Whether a dash between these opens a line of prose, as in `-I liked it`, and no flag.
+/// Whether a dash between these opens a line of prose, as in `-I liked it`, and no flag, as in `-i ignores case`.
 fn is_bullet(before: &str, after: &str) -> bool {
-    let (word, rest) = after.split_at(after.bytes().take_while(u8::is_ascii_alphabetic).count());
-    let goes_on = |c: char| c.is_lowercase() || is_apostrophe(c);
-    before.chars().next_back().is_none_or(|c| c == '\n')
-        && word.starts_with(char::is_uppercase)
-        && english::opens_subject(&word.to_lowercase())
-        && rest.strip_prefix(' ').unwrap_or(rest).starts_with(goes_on)
+    let (word, rest) = after.split_at(first_word(after).len());
+    let rest = rest.strip_prefix(' ').unwrap_or(rest);
+    let opens = match word {
+        "i" => rest.starts_with(is_apostrophe) || english::is_auxiliary(first_word(rest)),
+        "A" | "An" | "No" | "So" | "an" | "no" | "so" => true,
+        _ => english::opens_subject(&word.to_lowercase()),
+    };
+    opens
+        && rest.starts_with(|c: char| c.is_lowercase() || is_apostrophe(c))
+        && before
+            .trim_end_matches([' ', '\t'])
+            .chars()
+            .next_back()
+            .is_none_or(|c| c == '\n')
 }
 
 /// The end of the letters and digits from `at` on, with all that single joints tie to them: `a_b.c-d`.
@@ -171,13 +174,14 @@ fn follows_emphasis(text: &str) -> bool {
     words.any(|word| word.starts_with(b"*"))
 }
 
+/// The plain letters that `text` starts with.
+fn first_word(text: &str) -> &str {
+    let start = text.bytes().take(LONGEST_WORD);
+    &text[..start.take_while(u8::is_ascii_alphabetic).count()]
+}
+
 fn opens_sentence(rest: &str) -> bool {
-    let (word, after) = rest.split_at(
-        rest.bytes()
-            .take(12)
-            .take_while(u8::is_ascii_alphabetic)
-            .count(),
-    );
+    let (word, after) = rest.split_at(first_word(rest).len());
     word.starts_with(char::is_uppercase)
         && after.starts_with([' ', '\'', '’'])
         && english::is_function_word(&word.to_ascii_lowercase())

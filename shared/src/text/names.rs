@@ -7,7 +7,7 @@ use unicode_normalization::is_nfc;
 
 use super::cells::line_head;
 use super::sentence::words_of;
-use super::token::{Kind, Shape, Token};
+use super::token::{Kind, Shape, Token, has_late_shift};
 use super::{Lexicon, english, frames, people};
 
 /// How a whole sentence uses capitals.
@@ -147,7 +147,17 @@ impl Context<'_> {
             .tokens
             .get(index)
             .filter(|token| token.kind == Kind::Word);
-        word.map_or(Shape::Lower, |token| Shape::of(token.written(self.text)))
+        let shape = |token: &Token| match token.written(self.text) {
+            written if has_late_shift(written) && self.is_plain(&token.word) => Shape::Title,
+            written => Shape::of(written),
+        };
+        word.map_or(Shape::Lower, shape)
+    }
+
+    /// Whether it is surely no product, as `xbox` is.
+    fn is_plain(&self, word: &str) -> bool {
+        english::is_function_word(word)
+            || self.lexicon.is_common(word) && self.lexicon.is_ordinary(word)
     }
 
     fn is_known(&self, index: usize) -> bool {
@@ -312,12 +322,24 @@ impl Context<'_> {
         }
     }
 
-    /// Whether the word at `index` is a key or a button, as in `press ENTER` and `the OK button`.
+    /// Whether the capitals at `index` name a key, a button or a value, as in `press ENTER`, `set to OFF` and `a GET request`.
     #[rustfmt::skip]
     fn is_label(&self, index: usize) -> bool {
-        let before = self.word(index.wrapping_sub(1));
-        matches!(before, "press" | "click" | "hit" | "tap" | "type" | "select" | "choose")
-            || before == "the" && matches!(self.word(index + 1), "button" | "key" | "tab")
+        let before = |distance| self.word(index.wrapping_sub(distance));
+        let (word, next) = (self.word(index), self.word(index + 1));
+        let is_verdict = || self.lexicon.turns_every_marker() && self.lexicon.is_marker(word)
+            || self.lexicon.is_unwanted(word, next);
+        let may_name = match before(1) {
+            "press" | "click" | "hit" | "tap" | "type" | "select" | "choose" => return true,
+            "the" if matches!(next, "button" | "key" | "tab") => return true,
+            "text" | "reply" | "enter" | "returns" | "marked" | "labeled" | "labelled" => true,
+            "to" => (2..=4).map(before).any(|verb| matches!(verb, "set" | "sets" | "defaults")),
+            "a" | "an" | "the" if english::is_coordinator(word) => true,
+            _ => matches!(next.strip_suffix('s').unwrap_or(next), "request" | "method" | "query" | "statement" | "clause"
+                | "command" | "keyword" | "flag" | "header" | "field" | "column" | "mode" | "state" | "endpoint" | "file")
+                && (english::is_determiner(before(1)) || before(1) == "an"),
+        };
+        may_name && !is_verdict()
     }
 
     /// Whether a word in capitals is spelled like a pronoun, as in `the IT team`, with no shouting beside it.
@@ -343,8 +365,8 @@ impl Context<'_> {
             _ if casing == Casing::Upper && self.lexicon.is_ordinary(word) => false,
             _ if !self.is_known(index) => true,
             Shape::Upper if casing != Casing::Upper => {
-                let is_shouted =
-                    word.len() > 3 && word.contains(english::is_vowel) && !word.contains('.');
+                let is_shouted = english::is_never_initials(word)
+                    || word.len() > 3 && word.contains(english::is_vowel) && !word.contains('.');
                 self.follows_cue(index) || !(is_shouted || self.lexicon.is_marker(word))
             }
             Shape::Mixed => !self.lexicon.is_marker(word),

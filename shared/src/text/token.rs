@@ -157,6 +157,14 @@ impl Shape {
     }
 }
 
+/// Whether the shift key may have been let go a letter late, as in `THanks`. `PCs` is a plural.
+pub(super) fn has_late_shift(written: &str) -> bool {
+    let (head, tail) = written.split_at_checked(2).unwrap_or_default();
+    Shape::of(head) == Shape::Upper
+        && Shape::of(tail) == Shape::Lower
+        && !matches!(tail, "" | "s" | "'s" | "’s")
+}
+
 pub(super) fn is_apostrophe(c: char) -> bool {
     matches!(c, '\'' | '’' | '‘' | 'ʼ' | '´')
 }

@@ -52,6 +52,17 @@ fn a_disguised_marker_is_a_word_and_a_code_is_not() {
 }
 
 #[test]
+#[rustfmt::skip]
+fn a_dot_without_a_space_ends_a_sentence_only_where_it_can_be_nothing_else() {
+    assert_seen(&[
+        ("we had soup.i loved it.we left", "we had soup . | i loved it . | we left"),
+        ("The soup was bad.it was slow.", "the soup was bad . | it was slow ."),
+        ("The soup was bad.Service was slow.", "the soup was bad . | service was slow ."),
+    ]);
+    assert_protected("<name>", &["order.it", "menu.open", "this.order", "good.food", "soup.we.txt", "menu.theOrder", "a.i.order"]);
+}
+
+#[test]
 fn a_digit_that_stands_for_its_sound_is_part_of_a_word() {
     assert_seen(&[("Call some1 b4 2moro.", "call some1 b4 2moro .")]);
     assert_protected("<name>", &["B4", "b5", "b4.txt", "gr8_job", "`b4`"]);
