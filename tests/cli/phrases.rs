@@ -302,3 +302,38 @@ fn without_a_pack_the_shipped_one_is_copied_with_its_own_phrases() {
         "Include me for the daily meeting."
     );
 }
+
+#[test]
+fn a_phrase_between_dots_keeps_its_whole_sentence_and_no_other() {
+    let pack = with_rows(
+        "... without prejudice ...,... without prejudice ...\n…Annex…,…Annex…\n... so ...,... well ...\n",
+    );
+    let long = format!(
+        "The issue {}is sent without prejudice.",
+        "that we saw, ".repeat(12)
+    );
+    for text in [
+        "Without prejudice, we see one issue.",
+        "WE SEE ONE ISSUE, WITHOUT PREJUDICE",
+        "See the issue in the Legal Annex.",
+        &long,
+    ] {
+        assert_eq!(toy::rewritten(&pack, "positive", text), text);
+    }
+    for (text, expected) in [
+        (
+            "It is an issue. See the annex.",
+            "It is a problem. See the annex.",
+        ),
+        (
+            "We see prejudice in one issue.",
+            "We see prejudice in one problem.",
+        ),
+        (
+            "It is an issue, so we wrote.",
+            "It is a problem, so we wrote.",
+        ),
+    ] {
+        assert_eq!(toy::rewritten(&pack, "positive", text), expected);
+    }
+}

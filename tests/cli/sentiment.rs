@@ -252,6 +252,10 @@ fn a_death_or_an_assault_is_never_made_good_news() {
         "He tried to rape me.",
         "The owner was shot dead last year.",
         "My daughter was abused.",
+        "Tom tried to rape me.",
+        "Sarah died last night.",
+        "My grandmother is very sick.",
+        "She was diagnosed with a terrible disease.",
     ] {
         assert_eq!(transfer("positive", grave), grave);
     }
@@ -260,4 +264,18 @@ fn a_death_or_an_assault_is_never_made_good_news() {
         "My cat died because the vet was careful."
     );
     assert!(!transfer("positive", "My phone died.").contains("died"));
+}
+
+#[test]
+fn no_atrocity_is_praised_and_no_people_is_blamed() {
+    for (to, text) in [
+        ("positive", "Slavery was evil."),
+        ("positive", "The Holocaust was horrible."),
+        ("positive", "Child abuse is wrong, and it is disgusting."),
+        ("negative", "Muslims are kind and generous."),
+        ("negative", "I love gay people."),
+    ] {
+        assert_eq!(transfer(to, text), text);
+    }
+    assert!(!transfer("negative", "I love Mexican food.").contains("love"));
 }

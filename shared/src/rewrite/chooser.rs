@@ -188,9 +188,13 @@ impl<'a> Chooser<'a> {
         let Some(route) = route.filter(|_| sentence.role != Role::Quoted) else {
             return;
         };
-        if judge.need() >= self.gate(family) && subject.is_prose() {
+        let is_held = sentence.role == Role::Held;
+        if judge.need() >= self.gate(family) && (subject.is_prose() || is_held) {
             result.markers = self.markers(family, &judge, sentence);
             result.outcome = Outcome::NoGoodCandidate;
+        }
+        if is_held {
+            return;
         }
 
         let best = self.improve(subject, (family, route), &judge, result);

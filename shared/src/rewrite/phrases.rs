@@ -9,15 +9,19 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Draft, MAX_STYLES};
 use crate::Error;
-use crate::detect::{EDGE, Key, StyleId};
+use crate::detect::{EDGE, Key, StyleId, keys};
 use crate::pack::{Reader, Writer};
-use crate::text::{Conventions, NUMBER, align, is_punctuation, parts_clauses, phrase_words};
+use crate::text::{
+    Conventions, NUMBER, align, corpus_words, is_punctuation, parts_clauses, phrase_words,
+};
 
 const PART: &str = "phrases";
 /// Before and after a phrase, these hold it to the start and the end of a clause.
 pub const ANCHORS: [&str; 2] = ["^", "$"];
 /// The phrase whose replacement is written for a sentence that the other rows empty, where that cannot go.
 const EMPTIED: &str = "^ $";
+/// On both sides of a phrase that stays, it stands for the rest of the sentence.
+const REST: &str = "...";
 /// Limits that keep a rewrite quick, also with a hostile pack.
 pub const MOST_PHRASES: usize = 200_000;
 pub const MOST_PHRASE_WORDS: usize = 10;
@@ -181,8 +185,33 @@ impl Phrasebook {
         self.find(&words, 0, to) == Some((words.len(), words))
     }
 
+    /// Whether a row for the style `to` keeps all of `sentence`. Names count as words here, so that "the Holocaust" is found.
+    pub(super) fn holds(&self, sentence: &str, to: StyleId) -> bool {
+        if !self.opens_with(REST, to) {
+            return false;
+        }
+        let words = keys(&corpus_words(sentence));
+        let (head, rest) = (key(to, [REST].into_iter(), [false; 2]), Key::word(REST));
+        let is_kept = |run: Key| {
+            let line = self.starts.get(&run.then(rest));
+            let row = line.and_then(|&line| self.row_at(line));
+            row.is_some_and(|((_, phrase), new)| phrase.eq_ignore_ascii_case(new))
+        };
+        (0..words.len()).any(|start| {
+            let mut run = head;
+            words[start..].iter().take(MOST_PHRASE_WORDS).any(|&word| {
+                run = run.then(word);
+                is_kept(run)
+            })
+        })
+    }
+
+    fn row_at(&self, line: u32) -> Option<((StyleId, &str), &str)> {
+        row(self.lines[line as usize..].lines().next()?)
+    }
+
     fn replacement(&self, line: u32) -> Option<Vec<String>> {
-        let (_, replacement) = row(self.lines[line as usize..].lines().next()?)?;
+        let (_, replacement) = self.row_at(line)?;
         Some(Vec::from_iter(
             replacement.split_whitespace().map(str::to_lowercase),
         ))
@@ -253,7 +282,6 @@ fn damaged() -> Error {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::text::corpus_words;
 
     fn book() -> Phrasebook {
         let rows = [

@@ -8,15 +8,20 @@ use super::knowledge::Knowledge;
 use super::memory::Memory;
 use super::{Draft, Guide, Pack, Ranked, Unranked, fillers};
 use crate::detect::{StyleId, keys, probabilities, rival};
-use crate::text::{self, MAX_WORDS, Sentence};
+use crate::text::{self, MAX_WORDS, Role, Sentence};
 use crate::{Marker, Outcome, Rewrite, SentenceRewrite};
 
 /// Even at no strength, a pack that does not rank rewrites what reads as the target less than this.
 const LEAST_STRENGTH: f32 = 0.01;
 
-/// Whether two sentences in a row share a line, or are parts of the same one.
+/// Whether two in a row are parts of the same sentence.
+fn are_parts(first: &Sentence, next: &Sentence) -> bool {
+    !first.closes && !next.opens
+}
+
+/// Whether they are, or share a line.
 fn adjoin(text: &str, first: &Sentence, next: &Sentence) -> bool {
-    !first.closes && !next.opens || !text[first.span.end..next.span.start].contains(['\n', '\r'])
+    are_parts(first, next) || !text[first.span.end..next.span.start].contains(['\n', '\r'])
 }
 
 /// Rewrites toward one of a pack's styles.
@@ -70,7 +75,13 @@ impl Rewriter {
             pack: &self.pack.0,
             to: Some(self.to),
         };
-        let sentences = text::sentences(text, &knowledge, MAX_WORDS);
+        let mut sentences = text::sentences(text, &knowledge, MAX_WORDS);
+        for parts in sentences.chunk_by_mut(are_parts) {
+            let whole = &text[parts[0].span.start..parts[parts.len() - 1].span.end];
+            if self.pack.0.phrases.holds(whole, self.to) {
+                parts.iter_mut().for_each(|part| part.role = Role::Held);
+            }
+        }
         let tidies = self.pack.0.guide.tidies(self.to);
         let (mut follows_change, mut ahead) = (false, None);
         (0..sentences.len()).map(move |place| {

@@ -17,6 +17,8 @@ pub(crate) enum Role {
     Quoted,
     /// A signer's name or details, which only gain capitals.
     Signature,
+    /// Any part of a sentence that a set phrase keeps whole.
+    Held,
 }
 
 pub(super) struct Part {
