@@ -227,6 +227,21 @@ fn formal_leaves_every_sentence_of_a_quotation_and_takes_no_inch_mark_for_one() 
 }
 
 #[test]
+fn formal_leaves_the_capitals_and_marks_of_a_quotation() {
+    for quoted in [
+        "DO NOT ENTER",
+        "i am SO done",
+        "see u in denver",
+        "why,, why???",
+    ] {
+        assert_eq!(
+            transfer("formal", &format!("ur sign said \"{quoted}\" again.")),
+            format!("Your sign said \"{quoted}\" again.")
+        );
+    }
+}
+
+#[test]
 fn a_drawn_out_word_is_read_as_the_plain_one() {
     for (to, text, expected) in [
         ("formal", "Pleaseee help", "Please help."),

@@ -66,7 +66,7 @@ pub(super) struct Fitter<'a> {
     pub text: &'a str,
     pub sentence: &'a Sentence,
     pub conventions: &'a Conventions,
-    /// With one, even an empty one, kept words too are written as careful prose has them.
+    /// With one, even an empty one, kept words too are written as careful prose has them, unless they are quoted.
     pub tidies: Option<&'a Dictionary>,
 }
 
@@ -87,6 +87,7 @@ impl Fitter<'_> {
         self.fit_articles(target, &origins, &mut written);
         self.fit_possessives(target, &origins, &mut written);
         if let Some(dictionary) = self.tidies {
+            let untidied = written.clone();
             self.tidy(dictionary, target, &origins, &mut written);
             let is_shouting = self.is_shouting();
             write_names(
@@ -96,6 +97,12 @@ impl Fitter<'_> {
                 target,
                 &mut written,
             );
+            let is_quoted = |origin: usize| self.sentence.tokens[origin].is_quoted;
+            for (index, word) in untidied.into_iter().enumerate() {
+                if origins[index].is_some_and(is_quoted) {
+                    written[index] = word;
+                }
+            }
         }
         if !self.is_tokenized() {
             self.conventions.terms.write(target, &mut written);
@@ -137,9 +144,7 @@ impl Fitter<'_> {
             if is_placeholder(word) || labels_item || origins[index].is_some_and(is_initials) {
                 continue;
             }
-            if draws_out(written, word)
-                && !origins[index].is_some_and(|origin| self.sentence.tokens[origin].is_quoted)
-            {
+            if draws_out(written, word) {
                 written.clone_from(word);
             }
             let is_shouted =
