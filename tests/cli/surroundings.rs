@@ -56,6 +56,62 @@ fn a_dash_before_a_short_subject_opens_an_item_and_elsewhere_a_flag() {
 }
 
 #[test]
+fn formal_leaves_the_names_badges_and_lists_of_a_manual() {
+    for text in [
+        "# statrs",
+        "[![build status](b.svg)](ci) [![docs](d.svg)](api)",
+        "See [LICENSE](LICENSE) for the terms.",
+        "[rouille](https://example.org) is a web framework.",
+        "We use Python and R here.",
+        "See AUTHORS file for details.",
+        "It needs no separate REST service.",
+        "Choose one of",
+        "- A 2-byte character\n- No need for a lexer",
+        "* [An overview of the tool](a.md)",
+    ] {
+        assert_eq!(transfer("formal", text), text);
+    }
+    assert_rewrites(
+        "formal",
+        &[
+            ("# why we don't ship", "# Why we do not ship"),
+            ("- Can't use the old API", "- Cannot use the old API"),
+            ("- It's ready. Can't wait", "- It is ready. I cannot wait."),
+            ("I can't wait a whole WEEK.", "I cannot wait a whole week."),
+        ],
+    );
+}
+
+#[test]
+fn a_heading_loses_no_word_and_asks_only_what_it_asked() {
+    assert_rewrites(
+        "formal",
+        &[
+            ("# how it works", "# How it works"),
+            ("# why u should care", "# Why you should care"),
+            ("# What you'll need", "# What you will need"),
+            ("# Where we're going", "# Where we are going"),
+            ("# Why don't we ship", "# Why do we not ship?"),
+            ("# dont do this", "# Do not do this"),
+            ("- Me and Sam fixed it", "- Sam and I fixed it"),
+            ("# he not going to change", "# He is not going to change"),
+        ],
+    );
+}
+
+#[test]
+fn a_plain_word_of_a_manual_is_never_dropped() {
+    for to in ["civil", "modern"] {
+        for text in [
+            "Optionally, the following parts can be enabled:",
+            "Run a fuzzing target and find bugs!",
+        ] {
+            assert_eq!(transfer(to, text), text);
+        }
+    }
+}
+
+#[test]
 fn rows_from_a_spreadsheet_are_rewritten_cell_by_cell() {
     assert_eq!(
         transfer(

@@ -301,6 +301,11 @@ fn formal_mends_slips_of_the_shift_key_and_the_space_bar() {
             ("THe report is ready.", "The report is ready."),
             ("We need PCs and an XBox.", "We need PCs and an XBox."),
             ("I cannot find ANY copies.", "I cannot find any copies."),
+            (
+                "TWO PEOPLE CAME ON TUESDAY AT 5 PM.",
+                "Two people came on Tuesday at 5 PM.",
+            ),
+            ("WE PAY 20 USD ON MARCH 3.", "We pay 20 USD on March 3."),
             ("If it rains,, we will stay.", "If it rains, we will stay."),
             ("it is late.we must leave", "It is late. We must leave."),
             ("is it ready?lol", "Is it ready?"),

@@ -42,6 +42,16 @@ impl Guide {
         }
     }
 
+    /// Whether those piles use `word` as a noun.
+    pub(super) fn is_noun(&self, word: Key, to: Option<StyleId>) -> bool {
+        match self {
+            Guide::Ranked(families) => {
+                Guide::toward(families, to).any(|family| family.critics.lexicon.is_noun(word))
+            }
+            Guide::Unranked(unranked) => unranked.lexicon.is_noun(word),
+        }
+    }
+
     /// Whether `word` is likelier in the style `to` than in those that lead there. Any may be, in a pack that does not rank.
     pub(super) fn favours(&self, word: Key, to: StyleId) -> bool {
         let favours = |family: &Family| {

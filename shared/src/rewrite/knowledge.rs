@@ -83,6 +83,10 @@ impl Lexicon for Knowledge<'_> {
         self.count(word) >= COMMON || self.opens_phrase(word)
     }
 
+    fn is_noun(&self, word: &str) -> bool {
+        self.pack.guide.is_noun(Key::word(word), self.to)
+    }
+
     fn is_ordinary(&self, word: &str) -> bool {
         self.pack.dictionary.is_ordinary(word) || self.is_misspelled(word)
     }

@@ -17,6 +17,21 @@ pub(super) fn capitalise(word: &str) -> String {
         .collect()
 }
 
+/// A number or a date without the capitals of shouting. Those of `PM` and `USD` are its own.
+pub(super) fn unshouted_number(written: &str, dictionary: &Dictionary) -> String {
+    let unshouted = |part: &str| {
+        let word = part.to_lowercase();
+        let is_shouted =
+            Shape::of(part) == Shape::Upper && part.len() > 2 && !dictionary.lists(part);
+        match is_shouted && word.split('-').all(|word| dictionary.has(word)) {
+            true if matches!(&word[..], "march" | "may" | "august") => capitalise(&word),
+            true => word,
+            false => part.to_owned(),
+        }
+    };
+    Vec::from_iter(written.split(' ').map(unshouted)).join(" ")
+}
+
 /// Gives capitals to each title with its name, as `dr. lee` is and `the dr. said` is not.
 /// A title with a dot may be protected, and is then one word with a protected name after it.
 fn write_titles(dictionary: &Dictionary, target: &[String], written: &mut [String]) {

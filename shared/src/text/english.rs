@@ -49,6 +49,11 @@ pub(super) fn has_lost_its_start(word: &str) -> bool {
     )
 }
 
+/// Words that open a question or a clause: `how does it work`, `how it works`.
+pub(super) fn is_question_word(word: &str) -> bool {
+    matches!(word, "who" | "what" | "when" | "where" | "why" | "how")
+}
+
 /// Words that a question may begin with.
 #[rustfmt::skip]
 pub(crate) fn may_open_question(word: &str) -> bool {

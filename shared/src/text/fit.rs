@@ -1,7 +1,7 @@
 //! Writes the words of a rewrite as their place asks: letter case, usual spellings, apostrophes, "a" or "an".
 
 use super::align::Hunk;
-use super::capitals::{SHORTEST_NAME, capitalise, write_names};
+use super::capitals::{SHORTEST_NAME, capitalise, unshouted_number, write_names};
 use super::names::{self, Casing};
 use super::sentence::Sentence;
 use super::split::is_terminal;
@@ -137,6 +137,9 @@ impl Fitter<'_> {
             let labels_item =
                 word.len() == 1 && target.get(index + 1).is_some_and(|next| next == ")");
             let is_initials = |origin: usize| self.sentence.tokens[origin].kind == Kind::Initials;
+            if word == NUMBER {
+                *written = unshouted_number(written, dictionary);
+            }
             let is_lettered = word == NUMBER && written.starts_with(char::is_alphabetic);
             if is_first && (is_lettered || people::is_plainly_given_name(written)) {
                 *written = capitalise(written);

@@ -189,7 +189,7 @@ impl Prefix {
     }
 }
 
-fn is_item_marker(marker: &str) -> bool {
+pub(super) fn is_item_marker(marker: &str) -> bool {
     let is_number =
         |label: &str| (1..=3).contains(&label.len()) && label.bytes().all(|b| b.is_ascii_digit());
     matches!(marker, "-" | "*" | "+" | "•" | "◦" | "‣")

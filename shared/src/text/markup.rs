@@ -1,5 +1,7 @@
 //! Recognizes inline Markdown, HTML, entities, template fields and emoticons.
 
+use std::ops::Range;
+
 use super::delimiters::Delimiters;
 use super::{emoticons, literal};
 
@@ -206,4 +208,9 @@ fn bracketed(text: &str, at: usize, delimiters: &Delimiters) -> Option<(usize, M
             Markup::Field
         },
     ))
+}
+
+/// Whether `text[span]` begins a link's or an image's text, and ends one.
+pub(super) fn is_linked(text: &str, span: Range<usize>) -> bool {
+    text[..span.start].ends_with('[') && text[span.end..].starts_with(']')
 }

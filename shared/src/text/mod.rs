@@ -7,6 +7,7 @@
 //! punctuation run is one word; protected content is a placeholder; markup and emoji lie unseen between words.
 
 mod abbreviations;
+mod acronyms;
 mod align;
 mod capitals;
 mod cells;
@@ -23,6 +24,7 @@ mod endings;
 mod english;
 mod fit;
 mod frames;
+mod headings;
 mod holes;
 mod joints;
 mod layout;
@@ -112,6 +114,10 @@ pub trait Lexicon {
     fn is_marker(&self, word: &str) -> bool;
     /// The piles use it often.
     fn is_common(&self, word: &str) -> bool;
+    /// The piles use it as a noun.
+    fn is_noun(&self, _word: &str) -> bool {
+        false
+    }
     /// A dictionary lists it, or what it surely misspells, and never as a name.
     fn is_ordinary(&self, _word: &str) -> bool {
         false

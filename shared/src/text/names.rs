@@ -5,6 +5,7 @@ use std::ops::Range;
 
 use unicode_normalization::is_nfc;
 
+use super::acronyms::Capitals;
 use super::cells::line_head;
 use super::sentence::words_of;
 use super::token::{Kind, Shape, Token, has_late_shift};
@@ -322,33 +323,21 @@ impl Context<'_> {
         }
     }
 
-    /// Whether the capitals at `index` name a key, a button or a value, as in `press ENTER`, `set to OFF` and `a GET request`.
-    #[rustfmt::skip]
-    fn is_label(&self, index: usize) -> bool {
-        let before = |distance| self.word(index.wrapping_sub(distance));
-        let (word, next) = (self.word(index), self.word(index + 1));
-        let is_verdict = || self.lexicon.turns_every_marker() && self.lexicon.is_marker(word)
-            || self.lexicon.is_unwanted(word, next);
-        let may_name = match before(1) {
-            "press" | "click" | "hit" | "tap" | "type" | "select" | "choose" => return true,
-            "the" if matches!(next, "button" | "key" | "tab") => return true,
-            "text" | "reply" | "enter" | "returns" | "marked" | "labeled" | "labelled" => true,
-            "to" => (2..=4).map(before).any(|verb| matches!(verb, "set" | "sets" | "defaults")),
-            "a" | "an" | "the" if english::is_coordinator(word) => true,
-            _ => matches!(next.strip_suffix('s').unwrap_or(next), "request" | "method" | "query" | "statement" | "clause"
-                | "command" | "keyword" | "flag" | "header" | "field" | "column" | "mode" | "state" | "endpoint" | "file")
-                && (english::is_determiner(before(1)) || before(1) == "an"),
+    /// Whether an unknown word in lower case is set off as a product's name is, by a link, emphasis, a heading or an item of its own.
+    fn is_product(&self, index: usize) -> bool {
+        let (word, span) = (self.word(index), &self.tokens[index].span);
+        let is_set_off = || {
+            self.text[..span.start].ends_with(['[', '*'])
+                && self.text[span.end..].starts_with([']', '*'])
+                || self.tokens.len() == 1
+                    && line_head(self.text, span.start)
+                        .trim_start()
+                        .starts_with(['#', '-', '*'])
         };
-        may_name && !is_verdict()
-    }
-
-    /// Whether a word in capitals is spelled like a pronoun, as in `the IT team`, with no shouting beside it.
-    fn is_lone_acronym(&self, index: usize) -> bool {
-        let is_shouted = |place: usize| self.shape(place) == Shape::Upper;
-        matches!(self.word(index), "it" | "who")
-            && ![index.wrapping_sub(1), index + 1]
-                .into_iter()
-                .any(is_shouted)
+        self.lexicon.tidies()
+            && is_set_off()
+            && !self.is_known(index)
+            && !self.lexicon.is_ordinary(word)
     }
 
     /// Judges a word outside any run: one in capitals, or any word of a sentence whose capitals say nothing.
@@ -356,10 +345,15 @@ impl Context<'_> {
         let word = self.word(index);
         let follows_title =
             index > 0 && english::is_title(self.word(index - 1).trim_end_matches('.'));
+        let capitals = Capitals {
+            text: self.text,
+            tokens: self.tokens,
+            index,
+            lexicon: self.lexicon,
+        };
         match self.shape(index) {
-            Shape::Lower => self.is_person(index),
-            Shape::Upper if casing != Casing::Upper && self.is_lone_acronym(index) => true,
-            Shape::Upper if casing != Casing::Upper && self.is_label(index) => true,
+            Shape::Lower => self.is_person(index) || self.is_product(index),
+            Shape::Upper if casing != Casing::Upper && capitals.are_its_own() => true,
             _ if english::is_function_word(word) => false,
             _ if follows_title || self.is_person(index) => true,
             _ if casing == Casing::Upper && self.lexicon.is_ordinary(word) => false,

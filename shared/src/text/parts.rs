@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use super::cells::is_in_cell;
 use super::frames::unframed;
+use super::markup::is_linked;
 use super::token::{Kind, Setting, Token};
 use super::{Lexicon, is_punctuation, is_terminal, split};
 
@@ -46,6 +47,18 @@ fn opens_with_label(text: &str, tokens: &[Token], lexicon: &dyn Lexicon) -> bool
         && lexicon.is_label(&word.word)
 }
 
+/// Whether it says nothing that could be said with more care: a lone word in a cell or a link, such as `id`, or a row of badges.
+fn is_value(text: &str, tokens: &[Token]) -> bool {
+    match tokens {
+        [only] => is_in_cell(text, tokens) || is_linked(text, only.span.clone()),
+        [first, .., last] => {
+            text[..first.span.start].ends_with("[![")
+                && is_linked(text, first.span.start..last.span.end)
+        }
+        [] => false,
+    }
+}
+
 /// The parts that have a word to rewrite, of at most `max_words` each. Without a lexicon, only length parts them.
 /// Labels and quotations are set apart toward a style that tidies.
 pub(super) fn parts(
@@ -55,8 +68,7 @@ pub(super) fn parts(
     max_words: usize,
 ) -> Vec<Part> {
     let careful = lexicon.filter(|lexicon| lexicon.tidies());
-    // A lone word in a cell is a value or a column's name, such as `id` or `n`.
-    if tokens.len() == 1 && careful.is_some() && is_in_cell(text, tokens) {
+    if careful.is_some() && is_value(text, tokens) {
         return Vec::new();
     }
     let bare = lexicon.map_or(0..tokens.len(), |lexicon| {

@@ -157,7 +157,7 @@ pub fn sentences(text: &str, lexicon: &dyn Lexicon, max_words: usize) -> Vec<Sen
         }
         numbers::release(text, &mut tokens, lexicon);
         names::protect(text, &mut tokens, habits.casing, lexicon);
-        symbols::protect(&mut tokens);
+        symbols::protect(text, &mut tokens);
         merge_placeholders(text, &mut tokens);
         for part in parts(text, &tokens, Some(lexicon), max_words) {
             let tokens = &tokens[part.tokens];

@@ -2,8 +2,11 @@
 
 use super::align::with_hunks;
 use super::cells::{is_in_cell, line_head};
-use super::english::{is_inverted, is_personal_subject, may_open_question, opens_subject};
+use super::english::{is_coordinator, is_inverted, is_personal_subject, may_open_question};
 use super::fit::Fitter;
+use super::headings::as_heading;
+use super::layout::is_item_marker;
+use super::markup::is_linked;
 use super::names::Casing;
 use super::project::project_with;
 use super::sentence::Sentence;
@@ -18,8 +21,8 @@ const SHORTEST_STATEMENT: usize = 4;
 const LONGEST_HEADLINE: usize = 12;
 
 /// As [`project`](super::project()), and also mends the letter case, the repeated marks and the spaces at marks of the words that stay.
-/// A statement or a plain question typed with neither capital nor last mark gets both. A heading, a table cell, a letter's header
-/// or signature, or a sentence that ends in a smiley gets no full stop. A salutation or a sign-off gets a comma.
+/// A statement or a plain question typed with neither capital nor last mark gets both. A heading, a table cell, a link, a list item
+/// with a capital, a letter's header or signature, or a sentence that is cut off or ends in a smiley gets no full stop. A salutation or a sign-off gets a comma.
 pub fn project_tidily(
     text: &str,
     sentence: &Sentence,
@@ -27,20 +30,28 @@ pub fn project_tidily(
     conventions: &Conventions,
     dictionary: &Dictionary,
 ) -> Option<Vec<Edit>> {
-    let opening = line_head(text, sentence.span.start).chars().next();
+    let head = line_head(text, sentence.span.start);
+    let opening = head.chars().next();
+    let is_hasty = text[sentence.span.start..].starts_with(char::is_lowercase);
     let is_open = !sentence.words.last().is_some_and(|last| is_terminal(last));
     let end = sentence
         .tokens
         .last()
         .map_or(sentence.span.end, |last| last.span.end);
     let setting = (sentence.tokens.first()).map_or(Setting::Prose, |first| first.setting);
+    let is_entry = sentence.closes
+        && (is_linked(text, sentence.span.start..end)
+            || !is_hasty
+                && head
+                    .trim_end_matches('[')
+                    .strip_suffix(' ')
+                    .is_some_and(|marker| is_item_marker(marker.trim())));
     let is_label = matches!(opening, Some('#' | '|'))
-        || is_open && (setting != Setting::Prose || is_in_cell(text, &sentence.tokens));
+        || is_open && (setting != Setting::Prose || is_entry || is_in_cell(text, &sentence.tokens));
     let is_heading = is_label || sentence.habits.casing == Casing::Title;
     let smiles = text[end..].starts_with([':', ';', '=']);
     let is_item = opening.is_some_and(|c| matches!(c, '-' | '*' | '+' | '0'..='9'));
     let ends_line = text[end..].chars().next().is_none_or(char::is_control);
-    let is_hasty = text[sentence.span.start..].starts_with(char::is_lowercase);
     let is_long =
         sentence.habits.casing == Casing::Plain && sentence.words.len() > LONGEST_HEADLINE;
     let is_whole = sentence.opens && sentence.closes && ends_line && !is_heading && !is_item;
@@ -48,7 +59,11 @@ pub fn project_tidily(
         [.., comma, name] => comma.word == "," && name.gap == Gap::LineEnd,
         _ => false,
     };
-    let takes_no_stop = is_open && (is_heading || smiles || is_signed);
+    // `Choose one of` leads on to a list, and `none that i know of` is whole.
+    let is_cut_off =
+        |last: &String| is_coordinator(last) || last == "the" || last == "of" && !is_hasty;
+    let takes_no_stop = is_open
+        && (is_heading || smiles || is_signed || sentence.words.last().is_some_and(is_cut_off));
     let is_courtesy = setting == Setting::Courtesy && is_open && ends_line;
     // The mark with which it leads on to what follows.
     let pause = match sentence.words.last().map(String::as_str) {
@@ -56,13 +71,15 @@ pub fn project_tidily(
         _ => is_courtesy.then_some(","),
     };
     let target = &match is_label || is_heading && is_open {
-        true => without_additions(&sentence.words, target),
+        true => as_heading(&sentence.words, target)?,
         false => with_open_list(text, sentence, target),
     };
     let (words, mark) = match &target[..] {
         [words @ .., stop] if stop == "." && (pause.is_some() || takes_no_stop) => (words, pause),
         words @ [.., last] if is_courtesy && is_hasty && !is_punctuation(last) => (words, pause),
-        words if (is_hasty || is_long) && is_whole => (words, missing_mark(words)),
+        words if (is_hasty || is_long) && is_whole && !takes_no_stop => {
+            (words, missing_mark(words))
+        }
         words => (words, None),
     };
     let target = &[words, mark.map(String::from).as_slice()].concat();
@@ -86,27 +103,6 @@ fn with_open_list(text: &str, sentence: &Sentence, target: &[String]) -> Vec<Str
     with_hunks(&sentence.words, target, |hunk| {
         !(hunk.source.is_empty() && target[hunk.target.clone()] == ["and"])
     })
-}
-
-/// `target` without the words that it only adds, and without a subject that `source` leaves out.
-fn without_additions(source: &[String], target: &[String]) -> Vec<String> {
-    let mut kept = with_hunks(source, target, |hunk| {
-        let mut added = target[hunk.target.clone()].iter();
-        !hunk.source.is_empty() || added.all(|word| is_punctuation(word))
-    });
-    // "im", "its" and "idk" have one.
-    let has_subject =
-        |first: &String| first.starts_with('i') || opens_subject(first) || first == "me";
-    let is_supplied =
-        |verb: &String| verb == "am" || verb == "is" || verb == "will" && !source.contains(verb);
-    let added = match &kept[..] {
-        _ if source.first().is_none_or(has_subject) => 0,
-        [subject, ..] if subject != "i" && subject != "it" => 0,
-        [_, verb, next, ..] if is_supplied(verb) && !is_punctuation(next) => 2,
-        [_, next, ..] if !is_punctuation(next) => 1,
-        _ => 0,
-    };
-    kept.split_off(added)
 }
 
 /// The last mark for a sure statement or question that ends on a plain word. A stop would become part of an address.
