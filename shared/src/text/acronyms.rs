@@ -1,6 +1,6 @@
 //! Tells capitals that belong to a word, as in `the IT team` and `press ENTER`, from those that only stress it.
 
-use super::markup::is_linked;
+use super::captions::is_linked;
 use super::token::{Kind, Shape, Token};
 use super::{Lexicon, english, parts_clauses};
 

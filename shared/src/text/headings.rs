@@ -12,6 +12,7 @@ fn asks(words: &[String]) -> bool {
 pub(super) fn as_heading(source: &[String], target: &[String]) -> Option<Vec<String>> {
     let is_clause = matches!(source, [first, next, ..] if is_question_word(first) && (opens_subject(next) || next == "u"));
     match asks(target) {
+        true if source.starts_with(&["how", "to"].map(String::from)) && !asks(source) => None,
         true if is_clause && !asks(source) => unasked(&target[..target.len() - 1]),
         true => Some(target.to_vec()),
         false => Some(without_subject(source, without_additions(source, target))),
@@ -54,7 +55,7 @@ fn without_additions(source: &[String], target: &[String]) -> Vec<String> {
     })
 }
 
-/// `kept` without a subject that `source` leaves out.
+/// `kept` without a subject that `source` leaves out, unless it is worded anew.
 fn without_subject(source: &[String], mut kept: Vec<String>) -> Vec<String> {
     // "im", "its" and "idk" have one.
     let has_subject =
@@ -62,6 +63,7 @@ fn without_subject(source: &[String], mut kept: Vec<String>) -> Vec<String> {
     let is_supplied =
         |verb: &String| verb == "am" || verb == "is" || verb == "will" && !source.contains(verb);
     let added = match &kept[..] {
+        _ if !kept.iter().any(|word| source.contains(word)) => 0,
         _ if source.first().is_none_or(has_subject) || source.iter().take(3).any(is_subject) => 0,
         [subject, ..] if subject != "i" && subject != "it" => 0,
         [_, verb, next, ..] if is_supplied(verb) && !is_punctuation(next) => 2,

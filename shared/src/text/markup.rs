@@ -1,7 +1,5 @@
 //! Recognizes inline Markdown, HTML, entities, template fields and emoticons.
 
-use std::ops::Range;
-
 use super::delimiters::Delimiters;
 use super::{emoticons, literal};
 
@@ -45,7 +43,9 @@ pub(super) fn recognize(
     let rest = &text[at..];
     let field = |end| (literal::compound_end(text, end), Markup::Field);
     match rest.as_bytes() {
-        [b'`', ..] => code_span(text, at, delimiters).map(|end| (end, Markup::Field)),
+        [b'`', ..] => {
+            code_span(text, at, delimiters).map(|end| (with_ending(text, end), Markup::Field))
+        }
         [b'<', b'3', ..] if ends_word(&rest[2..]) => Some((at + 2, Markup::Emoticon)),
         [b'<', ..] => element(text, at, delimiters),
         [b'{', ..] => delimiters.partner(at).map(field),
@@ -129,6 +129,15 @@ fn code_span(text: &str, at: usize, delimiters: &mut Delimiters) -> Option<usize
     (!is_quotation).then_some(end)
 }
 
+/// The end of a code span with the ending that is run onto it, as in `` `Result`s ``.
+fn with_ending(text: &str, end: usize) -> usize {
+    let is_ending = |ending: &&str| text[end..].strip_prefix(ending).is_some_and(ends_word);
+    end + ["s", "es", "ed", "ing"]
+        .into_iter()
+        .find(is_ending)
+        .map_or(0, str::len)
+}
+
 fn element(text: &str, at: usize, delimiters: &mut Delimiters) -> Option<(usize, Markup)> {
     let rest = &text[at..];
     if let Some(&(opener, closer, markup)) =
@@ -208,9 +217,4 @@ fn bracketed(text: &str, at: usize, delimiters: &Delimiters) -> Option<(usize, M
             Markup::Field
         },
     ))
-}
-
-/// Whether `text[span]` begins a link's or an image's text, and ends one.
-pub(super) fn is_linked(text: &str, span: Range<usize>) -> bool {
-    text[..span.start].ends_with('[') && text[span.end..].starts_with(']')
 }

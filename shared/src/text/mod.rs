@@ -10,6 +10,7 @@ mod abbreviations;
 mod acronyms;
 mod align;
 mod capitals;
+mod captions;
 mod cells;
 mod clitics;
 mod compounds;

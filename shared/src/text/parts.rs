@@ -2,9 +2,9 @@
 
 use std::ops::Range;
 
+use super::captions::{is_caption, is_linked};
 use super::cells::is_in_cell;
 use super::frames::unframed;
-use super::markup::is_linked;
 use super::token::{Kind, Setting, Token};
 use super::{Lexicon, is_punctuation, is_terminal, split};
 
@@ -47,10 +47,10 @@ fn opens_with_label(text: &str, tokens: &[Token], lexicon: &dyn Lexicon) -> bool
         && lexicon.is_label(&word.word)
 }
 
-/// Whether it says nothing that could be said with more care: a lone word in a cell or a link, such as `id`, or a row of badges.
+/// Whether it says nothing that could be said with more care: a lone word in a cell or a caption, such as `id`, or a row of badges.
 fn is_value(text: &str, tokens: &[Token]) -> bool {
     match tokens {
-        [only] => is_in_cell(text, tokens) || is_linked(text, only.span.clone()),
+        [only] => is_in_cell(text, tokens) || is_caption(text, only.span.clone()),
         [first, .., last] => {
             text[..first.span.start].ends_with("[![")
                 && is_linked(text, first.span.start..last.span.end)

@@ -20,6 +20,9 @@ pub(super) fn sentence_lengths(text: &str, block: Range<usize>, tokens: &[Token]
     let splitter = Splitter {
         text,
         tokens,
+        is_html: ["<p>", "</p>"]
+            .iter()
+            .any(|tag| text[block.clone()].contains(tag)),
         wraps: Wraps::of(text, block, tokens),
     };
     let mut lengths = Vec::new();
@@ -41,7 +44,7 @@ pub(super) fn sentence_lengths(text: &str, block: Range<usize>, tokens: &[Token]
                 (Gap::Wall, _) => true,
                 _ if closes => false,
                 (_, Some(stop)) => splitter.ends_after(stop, index),
-                (Gap::LineEnd, None) => splitter.ends_with_line(first, index),
+                (Gap::LineEnd, None) => !splitter.is_html && splitter.ends_with_line(first, index),
                 (Gap::Emoji | Gap::Face, None) => splitter.ends_with_emoji(first, index),
                 (Gap::Plain, None) => false,
             };
@@ -62,6 +65,8 @@ pub(super) fn sentence_lengths(text: &str, block: Range<usize>, tokens: &[Token]
 struct Splitter<'a> {
     text: &'a str,
     tokens: &'a [Token],
+    /// Its line ends are mere spaces.
+    is_html: bool,
     wraps: Wraps,
 }
 

@@ -1,12 +1,12 @@
 //! Fits a rewrite toward a careful style to the kind of line that it stands in.
 
 use super::align::with_hunks;
+use super::captions::is_caption;
 use super::cells::{is_in_cell, line_head};
 use super::english::{is_coordinator, is_inverted, is_personal_subject, may_open_question};
 use super::fit::Fitter;
 use super::headings::as_heading;
 use super::layout::is_item_marker;
-use super::markup::is_linked;
 use super::names::Casing;
 use super::project::project_with;
 use super::sentence::Sentence;
@@ -39,15 +39,14 @@ pub fn project_tidily(
         .last()
         .map_or(sentence.span.end, |last| last.span.end);
     let setting = (sentence.tokens.first()).map_or(Setting::Prose, |first| first.setting);
-    let is_entry = sentence.closes
-        && (is_linked(text, sentence.span.start..end)
-            || !is_hasty
-                && head
-                    .trim_end_matches('[')
-                    .strip_suffix(' ')
-                    .is_some_and(|marker| is_item_marker(marker.trim())));
+    let is_set_apart = || {
+        setting != Setting::Prose
+            || is_in_cell(text, &sentence.tokens)
+            || sentence.closes && is_caption(text, sentence.span.start..end)
+    };
     let is_label = matches!(opening, Some('#' | '|'))
-        || is_open && (setting != Setting::Prose || is_entry || is_in_cell(text, &sentence.tokens));
+        || sentence.closes && !is_hasty && opens_item(head)
+        || is_open && is_set_apart();
     let is_heading = is_label || sentence.habits.casing == Casing::Title;
     let smiles = text[end..].starts_with([':', ';', '=']);
     let is_item = opening.is_some_and(|c| matches!(c, '-' | '*' | '+' | '0'..='9'));
@@ -92,6 +91,12 @@ pub fn project_tidily(
         },
         target,
     )
+}
+
+/// Whether the start of a line is only a list item's marker, and perhaps a link's bracket.
+fn opens_item(head: &str) -> bool {
+    let marker = head.trim_end_matches('[').strip_suffix(' ');
+    marker.is_some_and(|marker| is_item_marker(marker.trim()))
 }
 
 /// `target` without an "and" that it adds to a list with "etc.". That is protected, so a generator takes it for the last item.

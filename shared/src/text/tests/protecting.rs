@@ -30,7 +30,7 @@ fn links_addresses_and_paths() {
 fn identifiers_code_and_fields() {
     assert_protected("<name>", &[
         "bad_thing", "badThing", "BAD_THING", "bad()", "bad(food)", "bad::good", "bad->good", "--bad", "-rf", "__init__",
-        "Q3", "v1.2.3", "C++", "bad=good", "`so bad`", "``a ` bad``", "<code>so bad</code>", "{bad}", "{{ so bad }}",
+        "Q3", "v1.2.3", "C++", "bad=good", "`so bad`", "`Bad`s", "``a ` bad``", "<code>so bad</code>", "{bad}", "{{ so bad }}",
         "{% if bad %}", "${bad}", "#{{id}}", "$bad", "$(bad thing)", "%s", "%(bad)s", "%.2f", "%1$s", "[BAD]", "[[so bad]]",
         "<%= bad %>", "{n, plural, one {bad} other {awful}}", "{id}_bad", "<extra_id_0>", "<pad>", "<unk>", "<name>", "<num>",
         "<|endoftext|>", "\\bad", "O&#39;Neill", "caf&eacute;",

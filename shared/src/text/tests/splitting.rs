@@ -125,6 +125,7 @@ fn blocks_follow_markdown_and_html() {
         ("the food    bad and\nthe staff   was very\nthe soup", "the food | bad and | the staff | was very | the soup"),
         ("\tThe soup was\n\tbad.", "the soup was bad ."),
         ("Bad\n===\ngood", "bad | good"),
+        ("<td class=\"a very long list of classes\"><p>bad\nfood\nslow\nservice</p>", "bad food slow service"),
         ("<p>bad food</p><p>good<br>nice</p>", "bad food | good | nice"),
         ("\u{feff}# Bad", "bad"),
         ("    The food was bad.\n", "the food was bad ."),
