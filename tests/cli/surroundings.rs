@@ -69,6 +69,9 @@ fn formal_leaves_the_names_badges_and_lists_of_a_manual() {
         "- A 2-byte character\n- No need for a lexer",
         "- Added an `Arena` constructor.\n- More examples.",
         "Update the readme.",
+        ":::tip\nIt is easy.\n:::",
+        "!!! note \"Title\"\n    It is easy.",
+        ".. note::\n   It is easy.",
         "* [An overview of the tool](a.md)",
     ] {
         assert_eq!(transfer("formal", text), text);
@@ -96,12 +99,16 @@ fn a_heading_loses_no_word_and_asks_only_what_it_asked() {
             ("# Why don't we ship", "# Why do we not ship?"),
             ("# how to lose weight", "# How to lose weight"),
             ("<h1>how it works</h1>", "<h1>How it works</h1>"),
-            ("<button>Got it</button>", "<button>I understand</button>"),
+            (
+                "<button>Can't wait</button>",
+                "<button>Cannot wait</button>",
+            ),
             (
                 "<td>can't say</td><td>id</td>",
                 "<td>Cannot say</td><td>id</td>",
             ),
             ("<a href=\"a\">Up</a>", "<a href=\"a\">Up</a>"),
+            ("=== It's slow.", "=== It is slow."),
             ("# dont do this", "# Do not do this"),
             ("- Me and Sam fixed it", "- Sam and I fixed it"),
             ("# he not going to change", "# He is not going to change"),

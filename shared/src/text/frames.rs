@@ -22,7 +22,7 @@ fn marker_length(text: &str, tokens: &[Token]) -> usize {
         [open, count, close, next, ..] if open.word == "(" && is_marker(count, close, next) => 3,
         [count, close, next, ..] if is_marker(count, close, next) => 2,
         [letter, dot] if is_early(&letter.word) && dot.word == "." => 2,
-        [mark, word, ..] if matches!(&mark.word[..], "-" | "--" | "/") && is_word(word) => {
+        [mark, word, ..] if matches!(&mark.word[..], "-" | "--" | "/" | "=") && is_word(word) => {
             usize::from(mark.word == "-" || !mark.touches(word))
         }
         _ => 0,

@@ -55,7 +55,7 @@ fn without_additions(source: &[String], target: &[String]) -> Vec<String> {
     })
 }
 
-/// `kept` without a subject that `source` leaves out, unless it is worded anew.
+/// `kept` without a subject that `source` leaves out.
 fn without_subject(source: &[String], mut kept: Vec<String>) -> Vec<String> {
     // "im", "its" and "idk" have one.
     let has_subject =
@@ -63,7 +63,6 @@ fn without_subject(source: &[String], mut kept: Vec<String>) -> Vec<String> {
     let is_supplied =
         |verb: &String| verb == "am" || verb == "is" || verb == "will" && !source.contains(verb);
     let added = match &kept[..] {
-        _ if !kept.iter().any(|word| source.contains(word)) => 0,
         _ if source.first().is_none_or(has_subject) || source.iter().take(3).any(is_subject) => 0,
         [subject, ..] if subject != "i" && subject != "it" => 0,
         [_, verb, next, ..] if is_supplied(verb) && !is_punctuation(next) => 2,

@@ -82,7 +82,9 @@ impl Layout {
         let was_in_tag =
             matches!(self.0, State::Paragraph { in_tag: true, .. }) && !bare.is_empty();
         let closes_tag = was_in_tag && bare.starts_with('>');
-        if !closes_tag && (is_rule_or_blank(content) || is_link_definition(content)) {
+        if !closes_tag
+            && (is_rule_or_blank(content) || is_link_definition(content) || is_directive(content))
+        {
             self.0 = State::Between;
             return LineRole::Verbatim;
         }
@@ -215,6 +217,21 @@ fn closes_fence(bare: &str, mark: char, length: usize) -> bool {
 
 fn is_rule_or_blank(content: &str) -> bool {
     content.chars().all(|c| "-=*_|:+#~ \t".contains(c))
+}
+
+/// What opens a box in a manual: `:::tip`, `!!! note "Title"`, `.. image:: a.png`.
+fn is_directive(content: &str) -> bool {
+    let mut words = content.split(' ');
+    match (words.next(), words.next(), words.next()) {
+        (Some("!!!" | "???"), Some(kind), title) => {
+            matches!(
+                kind,
+                "note" | "tip" | "info" | "warning" | "danger" | "example"
+            ) && title.is_none_or(|title| title.starts_with('"'))
+        }
+        (Some(".."), Some(name), _) => name.ends_with("::"),
+        _ => content.starts_with(":::"),
+    }
 }
 
 /// `[label]: target "title"`
