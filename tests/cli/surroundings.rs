@@ -109,6 +109,7 @@ fn a_heading_loses_no_word_and_asks_only_what_it_asked() {
             ),
             ("<a href=\"a\">Up</a>", "<a href=\"a\">Up</a>"),
             ("=== It's slow.", "=== It is slow."),
+            ("# what the heck is this", "# What is this?"),
             ("# dont do this", "# Do not do this"),
             ("- Me and Sam fixed it", "- Sam and I fixed it"),
             ("# he not going to change", "# He is not going to change"),

@@ -10,7 +10,12 @@ fn asks(words: &[String]) -> bool {
 
 /// `target` as a heading, if it can be one. A question needs all its words, and `How it works` is none.
 pub(super) fn as_heading(source: &[String], target: &[String]) -> Option<Vec<String>> {
-    let is_clause = matches!(source, [first, next, ..] if is_question_word(first) && (opens_subject(next) || next == "u"));
+    // The "the" of "what the heck" goes with its oath.
+    let is_its_subject = |word: &String| {
+        is_subject(word) || word == "u" || opens_subject(word) && target.contains(word)
+    };
+    let is_clause =
+        matches!(source, [first, next, ..] if is_question_word(first) && is_its_subject(next));
     match asks(target) {
         true if source.starts_with(&["how", "to"].map(String::from)) && !asks(source) => None,
         true if is_clause && !asks(source) => unasked(&target[..target.len() - 1]),
