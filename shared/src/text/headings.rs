@@ -39,7 +39,7 @@ fn unasked(question: &[String]) -> Option<Vec<String>> {
 }
 
 /// Whether a word is or holds a subject: "we", "that's".
-fn is_subject(word: &String) -> bool {
+fn is_subject(word: &str) -> bool {
     is_personal_subject(word) || word.contains('\'') && opens_subject(word)
 }
 
@@ -54,7 +54,7 @@ fn without_additions(source: &[String], target: &[String]) -> Vec<String> {
             &target[hunk.target.clone()],
             source.split_at(hunk.source.start),
         );
-        let is_within = before.iter().any(is_subject) && !are_marks(after);
+        let is_within = before.iter().any(|word| is_subject(word)) && !are_marks(after);
         let denies = added.iter().any(|word| is_negation(word));
         !hunk.source.is_empty() || are_marks(added) || has_moved || is_within || denies
     })
@@ -68,7 +68,11 @@ fn without_subject(source: &[String], mut kept: Vec<String>) -> Vec<String> {
     let is_supplied =
         |verb: &String| verb == "am" || verb == "is" || verb == "will" && !source.contains(verb);
     let added = match &kept[..] {
-        _ if source.first().is_none_or(has_subject) || source.iter().take(3).any(is_subject) => 0,
+        _ if source.first().is_none_or(has_subject)
+            || source.iter().take(3).any(|word| is_subject(word)) =>
+        {
+            0
+        }
         [subject, ..] if subject != "i" && subject != "it" => 0,
         [_, verb, next, ..] if is_supplied(verb) && !is_punctuation(next) => 2,
         [_, next, ..] if !is_punctuation(next) => 1,
