@@ -2,7 +2,7 @@
 
 use super::chooser::MOST_ALTERNATIVES;
 use crate::detect::StyleId;
-use crate::text::Sentence;
+use crate::text::{Sentence, ends_line};
 use crate::{Alternative, Edit, Outcome, SentenceRewrite};
 
 /// How many fillers in a row may go.
@@ -55,10 +55,7 @@ pub(super) fn without_last<'a>(
     let end = sentences[place].span.end;
     let is_last = |next: &Sentence| {
         next.span.start == end
-            && text[next.span.end..]
-                .chars()
-                .next()
-                .is_none_or(char::is_control)
+            && ends_line(text, next.span.end)
             && deletion(text, sentences, place + 1, is_emptied).is_some()
     };
     match sentences.get(place + 1).is_some_and(is_last) {

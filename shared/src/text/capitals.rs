@@ -17,6 +17,11 @@ pub(super) fn capitalise(word: &str) -> String {
         .collect()
 }
 
+/// Months that a dictionary also lists in lower case.
+fn is_also_plain(month: &str) -> bool {
+    matches!(month, "march" | "may" | "august")
+}
+
 /// A number or a date without the capitals of shouting. Those of `PM` and `USD` are its own.
 pub(super) fn unshouted_number(written: &str, dictionary: &Dictionary) -> String {
     let unshouted = |part: &str| {
@@ -24,7 +29,7 @@ pub(super) fn unshouted_number(written: &str, dictionary: &Dictionary) -> String
         let is_shouted =
             Shape::of(part) == Shape::Upper && part.len() > 2 && !dictionary.lists(part);
         match is_shouted && word.split('-').all(|word| dictionary.has(word)) {
-            true if matches!(&word[..], "march" | "may" | "august") => capitalise(&word),
+            true if is_also_plain(&word) => capitalise(&word),
             true => word,
             false => part.to_owned(),
         }
@@ -81,7 +86,7 @@ pub(super) fn write_names(
     for (place, (word, written)) in target.iter().zip(&mut *written).enumerate() {
         let ends_clause = target.get(place + 1).is_none_or(|next| parts_clauses(next));
         let of_date = |part: &str| match part {
-            "march" | "may" | "august" if ends_clause && !dictionary.is_empty() => capitalise(part),
+            _ if is_also_plain(part) && ends_clause && !dictionary.is_empty() => capitalise(part),
             _ if is_short_date(part) && !dictionary.is_empty() => capitalise(part),
             _ if Shape::of(part) == Shape::Lower => listed(part),
             _ => part.to_owned(),

@@ -57,8 +57,9 @@ pub(super) fn is_question_word(word: &str) -> bool {
 /// Words that a question may begin with.
 #[rustfmt::skip]
 pub(crate) fn may_open_question(word: &str) -> bool {
-    is_auxiliary(word) || matches!(word.split('\'').next(), Some("do" | "don" | "can" | "will" | "won" | "shall" | "may"
-        | "am" | "who" | "whose" | "what" | "which" | "when" | "where" | "why" | "how" | "any" | "anyone" | "anybody"))
+    let stem = word.split('\'').next().unwrap_or(word);
+    is_auxiliary(word) || is_question_word(stem) || matches!(stem, "do" | "don" | "can" | "will" | "won" | "shall" | "may"
+        | "am" | "whose" | "which" | "any" | "anyone" | "anybody")
 }
 
 /// A verb before its subject, as only a question begins. "Should you need it" and "had I known" are conditions.

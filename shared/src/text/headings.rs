@@ -10,17 +10,20 @@ fn asks(words: &[String]) -> bool {
 
 /// `target` as a heading, if it can be one. A question needs all its words, and `How it works` is none.
 pub(super) fn as_heading(source: &[String], target: &[String]) -> Option<Vec<String>> {
+    if !asks(target) {
+        return Some(without_subject(source, without_additions(source, target)));
+    }
     // The "the" of "what the heck" goes with its oath.
     let is_its_subject = |word: &String| {
         is_subject(word) || word == "u" || opens_subject(word) && target.contains(word)
     };
-    let is_clause =
-        matches!(source, [first, next, ..] if is_question_word(first) && is_its_subject(next));
-    match asks(target) {
-        true if source.starts_with(&["how", "to"].map(String::from)) && !asks(source) => None,
-        true if is_clause && !asks(source) => unasked(&target[..target.len() - 1]),
-        true => Some(target.to_vec()),
-        false => Some(without_subject(source, without_additions(source, target))),
+    match source {
+        _ if asks(source) => Some(target.to_vec()),
+        [how, to, ..] if how == "how" && to == "to" => None,
+        [first, next, ..] if is_question_word(first) && is_its_subject(next) => {
+            unasked(&target[..target.len() - 1])
+        }
+        _ => Some(target.to_vec()),
     }
 }
 

@@ -55,13 +55,14 @@ pub(super) fn read_prefixed(text: &str, at: usize) -> Option<(usize, Kind)> {
     let before = text[..at].chars().next_back();
     let stands_free = before.is_none_or(|c| c.is_whitespace() || "([*\"“'‘".contains(c));
     let is_path = prefix.contains(['/', '\\']) && !before.is_some_and(char::is_alphanumeric);
-    let is_short = first_word(body).len() < 3;
     let kind = match prefix {
         "$" | "#" | "-$" | "~$" | "$." if first.is_numeric() => Kind::Number,
         "-" | "+" | "." | "~" if first.is_numeric() && stands_free => Kind::Number,
         "@" | "#" | "$" | "%" | "%." | "%-" | "%+" | "%%" => Kind::Name,
         "." | ":" | "::" | "--" if stands_free && first.is_lowercase() => Kind::Name,
-        "-" if stands_free && is_short && !is_bullet(&text[..at], body) => Kind::Name,
+        "-" if stands_free && first_word(body).len() < 3 && !is_bullet(&text[..at], body) => {
+            Kind::Name
+        }
         _ if is_path => return Some((address_end(text, at + length), Kind::Name)),
         _ => return None,
     };

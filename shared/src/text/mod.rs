@@ -107,6 +107,11 @@ pub fn parts_clauses(word: &str) -> bool {
     is_punctuation(word) || is_conjunction(word)
 }
 
+/// Whether nothing follows the byte `at` on its line, or in its cell.
+pub(crate) fn ends_line(text: &str, at: usize) -> bool {
+    text[at..].chars().next().is_none_or(char::is_control)
+}
+
 /// What a pack knows about normalized words.
 pub trait Lexicon {
     /// The generator's vocabulary can write it.

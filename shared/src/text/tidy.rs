@@ -12,7 +12,7 @@ use super::project::project_with;
 use super::sentence::Sentence;
 use super::split::is_terminal;
 use super::token::{Gap, Setting};
-use super::{Conventions, Dictionary, is_placeholder, is_punctuation};
+use super::{Conventions, Dictionary, ends_line, is_placeholder, is_punctuation};
 use crate::Edit;
 
 /// With fewer words and no pronoun for a subject, a line without a last mark may be a label or a signature.
@@ -50,7 +50,7 @@ pub fn project_tidily(
     let is_heading = is_label || sentence.habits.casing == Casing::Title;
     let smiles = text[end..].starts_with([':', ';', '=']);
     let is_item = opening.is_some_and(|c| matches!(c, '-' | '*' | '+' | '0'..='9'));
-    let ends_line = text[end..].chars().next().is_none_or(char::is_control);
+    let ends_line = ends_line(text, end);
     let is_long =
         sentence.habits.casing == Casing::Plain && sentence.words.len() > LONGEST_HEADLINE;
     let is_whole = sentence.opens && sentence.closes && ends_line && !is_heading && !is_item;
