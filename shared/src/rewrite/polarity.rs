@@ -1,9 +1,9 @@
-//! A lost "not" turns a sentence's sense, and costs a generator little. Most styles have no business with it.
+//! A lost or added "not" turns a sentence's sense, and costs a generator little. Most styles have no business with it.
 
 use super::slips::says_something;
 use crate::detect::{Key, Lexicon, StyleId};
 use crate::rank::Judge;
-use crate::text::{Hunk, align, has_content, is_denial, negates, with_hunks};
+use crate::text::{Hunk, align, has_content, is_denial, is_punctuation, negates, with_hunks};
 
 /// The negations by which a style's use of them is measured.
 #[rustfmt::skip]
@@ -27,8 +27,8 @@ pub(super) fn sheds_negations(lexicon: &Lexicon, from: StyleId, to: StyleId) -> 
 }
 
 fn denies(words: &[String]) -> bool {
-    (words.iter())
-        .any(|word| negates(word) || is_denial(word) || word == "naught" || word == "unable")
+    let is_rarer = |word: &str| matches!(word, "naught" | "unable" | "nay" | "nah" | "nope");
+    (words.iter()).any(|word| negates(word) || is_denial(word) || is_rarer(word))
 }
 
 /// Whether the negation at `at` is one of two that are said for one ("ain't got no") or that cancel ("can't not").
@@ -38,20 +38,41 @@ fn is_doubled(source: &[String], at: usize) -> bool {
     is_short(at) && denies(&after[..after.len().min(REACH)]) || at > 0 && is_short(at - 1)
 }
 
+/// Whether `old` says something that none of the `new` words does.
+fn is_replaced(judge: &Judge, old: &str, new: &[String]) -> bool {
+    let stem = old.get(..STEM).unwrap_or(old);
+    says_something(judge, old) && !new.iter().any(|word| word.contains(stem))
+}
+
 /// Whether the hunk drops a negation, and does not say the denied word's opposite as "dislike" does for "can't stand".
 fn drops_negation(judge: &Judge, hunk: &Hunk, words: &[String]) -> bool {
     let (source, new) = (judge.source, &words[hunk.target.clone()]);
     let is_said = |word: &String| says_something(judge, word);
-    let is_replaced = |old: &String| {
-        let stem = old.get(..STEM).unwrap_or(old);
-        is_said(old) && !new.iter().any(|word| word.contains(stem))
-    };
     let is_dropped = |at: usize| {
         let denied = &source[at + 1..hunk.source.end];
-        let rewords = new.iter().any(is_said) && denied.iter().any(is_replaced);
+        let rewords =
+            new.iter().any(is_said) && denied.iter().any(|old| is_replaced(judge, old, new));
         negates(&source[at]) && !is_doubled(source, at) && !rewords
     };
     !denies(new) && hunk.source.clone().any(is_dropped)
+}
+
+/// Whether the hunk writes a negation, and not for a word that it could say the opposite of, as "not true" does for "rubbish".
+fn makes_up_negation(judge: &Judge, hunk: &Hunk, words: &[String]) -> bool {
+    let (old, new) = (
+        &judge.source[hunk.source.clone()],
+        &words[hunk.target.clone()],
+    );
+    new.iter().any(|word| negates(word)) && !old.iter().any(|old| is_replaced(judge, old, new))
+}
+
+/// Whether the hunk may take away a denial, even one that no list has: "dnt", or the "like hell" of "like hell I will".
+fn may_deny(source: &[String], hunk: &Hunk, words: &[String]) -> bool {
+    let (old, new) = (&source[hunk.source.clone()], &words[hunk.target.clone()]);
+    let length = |words: &[String]| words.iter().filter(|word| !is_punctuation(word)).count();
+    denies(old) && !denies(new)
+        || length(new) < length(old)
+        || old.iter().any(|word| word.ends_with("nt"))
 }
 
 /// Whether `words` open with a "not" that belongs to the verb after it, as in "regret not going" and "built not to last".
@@ -68,30 +89,39 @@ fn is_bound(words: &[String]) -> bool {
     }
 }
 
-/// `words` without the changes that drop a negation, if there are some. One that comes back elsewhere has only moved,
-/// as in "know not", and may do so unless it is bound.
+/// `words` without the changes that drop a negation or make one up, if there are some. One that comes back elsewhere
+/// has only moved, as in "know not", and may do so unless it is bound.
 pub(super) fn with_negations(judge: &Judge, words: &[String]) -> Option<Vec<String>> {
-    let hunks = align(judge.source, words);
-    let mut drops = Vec::from_iter(
-        hunks
-            .iter()
-            .filter(|hunk| drops_negation(judge, hunk, words)),
-    );
-    let gains = |hunk: &&Hunk| {
-        denies(&words[hunk.target.clone()]) && !denies(&judge.source[hunk.source.clone()])
-    };
-    let mut moves = Vec::new();
-    for gain in hunks.iter().filter(gains) {
-        let distance = |&place: &usize| drops[place].source.start.abs_diff(gain.source.start);
-        let drop = drops.remove((0..drops.len()).min_by_key(distance)?);
-        if judge.log_odds() > SURELY_OTHER
-            && drop.source.clone().any(|at| is_bound(&judge.source[at..]))
+    let (source, hunks) = (judge.source, align(judge.source, words));
+    let is_drop = |hunk: &&Hunk| drops_negation(judge, hunk, words);
+    let is_gain =
+        |hunk: &&Hunk| denies(&words[hunk.target.clone()]) && !denies(&source[hunk.source.clone()]);
+    let mut drops = Vec::from_iter(hunks.iter().filter(is_drop));
+    let mut gains = Vec::from_iter(hunks.iter().filter(is_gain));
+    let mut undone = Vec::new();
+    while let Some([drop, gain]) = take_nearest(&mut drops, &mut gains) {
+        if judge.log_odds() > SURELY_OTHER && drop.source.clone().any(|at| is_bound(&source[at..]))
         {
-            moves.extend([drop, gain]);
+            undone.extend([drop, gain]);
         }
     }
-    drops.append(&mut moves);
-    (!drops.is_empty()).then(|| with_hunks(judge.source, words, |hunk| !drops.contains(&hunk)))
+    gains.retain(|gain| {
+        makes_up_negation(judge, gain, words)
+            && !hunks.iter().any(|hunk| may_deny(source, hunk, words))
+            && !sheds_negations(&judge.critics.lexicon, judge.to, judge.from)
+    });
+    undone.extend(drops.into_iter().chain(gains));
+    (!undone.is_empty()).then(|| with_hunks(source, words, |hunk| !undone.contains(&hunk)))
+}
+
+/// Takes out one of each that lie closest together.
+fn take_nearest<'a>(ones: &mut Vec<&'a Hunk>, others: &mut Vec<&'a Hunk>) -> Option<[&'a Hunk; 2]> {
+    let places = (0..ones.len()).flat_map(|one| (0..others.len()).map(move |other| (one, other)));
+    let distance = |&(one, other): &(usize, usize)| {
+        (ones[one].source.start).abs_diff(others[other].source.start)
+    };
+    let (one, other) = places.min_by_key(distance)?;
+    Some([ones.remove(one), others.remove(other)])
 }
 
 #[cfg(test)]
