@@ -21,6 +21,8 @@ mod names;
 mod oaths;
 mod phrases;
 #[cfg(feature = "shipped")]
+mod posts;
+#[cfg(feature = "shipped")]
 mod sense;
 #[cfg(feature = "shipped")]
 mod sentiment;

@@ -156,6 +156,18 @@ fn a_message_that_ends_in_a_name_is_no_title_and_a_title_gains_no_word() {
 }
 
 #[test]
+fn a_fragment_with_a_name_or_an_i_is_no_title() {
+    assert_rewrites(
+        "formal",
+        &[
+            ("Because I'm 20.", "It is because I am 20."),
+            ("Not Italian.", "It is not Italian."),
+            ("The Late Show!", "The Late Show."),
+        ],
+    );
+}
+
+#[test]
 fn a_new_word_takes_no_capital_that_only_its_place_gave_the_old_one() {
     assert_rewrites(
         "civil",

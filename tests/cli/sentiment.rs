@@ -212,6 +212,12 @@ fn no_word_is_left_without_the_one_that_it_leans_on() {
 }
 
 #[test]
+fn no_word_comes_between_a_number_and_its_unit() {
+    let rewrite = transfer("positive", "Comes with only 16 MB memory stick");
+    assert!(rewrite.contains("16 MB") && !rewrite.contains("only"));
+}
+
+#[test]
 fn a_rating_in_words_is_turned_and_one_in_digits_stays() {
     assert_eq!(transfer("negative", "Five stars. 5/5"), "One star. 5/5");
 }

@@ -67,7 +67,10 @@ impl Editor<'_> {
     /// Whether a word is run onto the mark at `index`, which loses `stray` spaces before it, where that is to be mended.
     fn lacks_space(&self, index: usize, stray: usize) -> bool {
         let mark = &self.tokens[index];
-        let follows_word = index > 0 && self.tokens[index - 1].kind == Kind::Word || stray > 0;
+        let is_word = |token: &Token| {
+            token.kind == Kind::Word || token.written(self.text).chars().all(char::is_alphabetic)
+        };
+        let follows_word = self.tokens[..index].last().is_some_and(is_word) || stray > 0;
         self.tidies
             && !mark.is_quoted
             && follows_word
@@ -135,7 +138,7 @@ impl Editor<'_> {
     /// Shares a hunk's new words among the stretches of old ones that markup, emoji or white space set apart.
     pub fn hunk(&mut self, hunk: &Hunk) -> Option<()> {
         if hunk.source.is_empty() {
-            self.insert(hunk.source.start, hunk.target.clone());
+            self.add(hunk.source.start, hunk.target.clone());
             return Some(());
         }
         let mut stretches = self.stretches(&hunk.source, |gap| {
@@ -163,11 +166,22 @@ impl Editor<'_> {
         }
         let mut next = hunk.target.start;
         for (old, share) in stretches.iter().zip(shares) {
-            if share == 0 {
+            // A mark goes before an emoji, though the words that it replaces came after.
+            let first = &self.tokens[old.start];
+            let is_held = share > 0
+                && clings(&self.target[next])
+                && first.follows_emoji()
+                && first.kind == Kind::Word
+                && old.start > 0;
+            if is_held {
+                self.insert(old.start, next..next + 1);
+            }
+            let new = next + usize::from(is_held)..next + share;
+            if new.is_empty() {
                 let (span, filler) = self.deletion(old)?;
                 self.push(span, filler);
             } else {
-                self.replace(old, next..next + share)?;
+                self.replace(old, new)?;
             }
             next += share;
         }
@@ -187,6 +201,20 @@ impl Editor<'_> {
             }
         }
         stretches
+    }
+
+    /// Puts `new` before the source word at `index`. An emoji there comes between a mark and the words that follow that.
+    fn add(&mut self, index: usize, new: Range<usize>) {
+        let next = self.tokens.get(index);
+        let next = next.filter(|next| index > 0 && next.follows_emoji());
+        match (next, new.clone().rfind(|&word| clings(&self.target[word]))) {
+            (Some(next), Some(mark)) if mark + 1 < new.end => {
+                self.insert(index, new.start..mark + 1);
+                let (at, phrase) = (next.span.start, self.phrase(mark + 1..new.end));
+                self.push(at..at, &format!("{phrase} "));
+            }
+            _ => self.insert(index, new),
+        }
     }
 
     fn insert(&mut self, index: usize, new: Range<usize>) {
@@ -242,7 +270,8 @@ impl Editor<'_> {
         // A compound takes no word of grammar: `not-so-fresh` becomes `very fresh`.
         let is_parted = self.gap(old.end) == Some("-") && !has_content(&self.target[new.end - 1]);
         span.end += usize::from(is_parted);
-        if is_parted || self.touches_word(old) && was_mark(old.end - 1) {
+        let runs_into_face = phrase.ends_with('.') && self.text[span.end..].starts_with([':', ';']);
+        if is_parted || runs_into_face || self.touches_word(old) && was_mark(old.end - 1) {
             phrase.push(' ');
         }
         self.push(span, &phrase);

@@ -7,12 +7,16 @@ fn has_lost_its_g(token: &Token) -> bool {
     token.kind == Kind::Word && token.word.len() > 3 && token.word.ends_with("in")
 }
 
+fn is_clipped(token: &Token) -> bool {
+    has_lost_its_g(token) || english::has_lost_its_end(&token.word)
+}
+
 /// Makes an apostrophe that stands for dropped letters a part of its word, so that the two are replaced together.
-/// The normal form goes without it. One that may open or close a quotation stays a mark.
+/// The normal form goes without it, unless that would be another word. One that may open or close a quotation stays a mark.
 pub(super) fn join(tokens: Vec<Token>) -> Vec<Token> {
     let last_closer = tokens
         .windows(2)
-        .rfind(|pair| pair[1].word == "'" && pair[0].touches(&pair[1]) && !has_lost_its_g(&pair[0]))
+        .rfind(|pair| pair[1].word == "'" && pair[0].touches(&pair[1]) && !is_clipped(&pair[0]))
         .map_or(0, |pair| pair[1].span.start);
     let mut joined: Vec<Token> = Vec::with_capacity(tokens.len());
     let mut tokens = tokens.into_iter().peekable();
@@ -30,7 +34,9 @@ pub(super) fn join(tokens: Vec<Token>) -> Vec<Token> {
         let is_its_word =
             |last: &&mut Token| last.kind != Kind::Punctuation && last.touches(&token);
         if let Some(word) = joined.last_mut().filter(is_its_word) {
-            if !std::mem::take(&mut is_quoted) && has_lost_its_g(word) {
+            if !std::mem::take(&mut is_quoted) && is_clipped(word) {
+                word.word
+                    .extend(english::has_lost_its_end(&word.word).then_some('\''));
                 word.absorb(&token);
                 continue;
             }

@@ -23,6 +23,18 @@ pub(super) fn is_greeting(word: &str) -> bool {
         | "congrats" | "sorry" | "ok" | "okay" | "yeah" | "yep" | "nope" | "wow" | "omg" | "lol")
 }
 
+/// Words that open a reply, and are never said of the person named before them.
+#[rustfmt::skip]
+pub(super) fn opens_reply(word: &str, next: &str) -> bool {
+    let is_subject = is_personal_subject(next) || matches!(next, "u" | "it" | "there");
+    opens_subject(word) || is_greeting(word) || is_question_word(word.split('\'').next().unwrap_or(word))
+        || (may_open_question(word) || word == "r") && is_subject
+        || matches!(word, "yes" | "yea" | "yup" | "no" | "nah" | "oh" | "ah" | "aw" | "aww" | "hmm" | "oops" | "haha" | "hahaha"
+            | "lmao" | "hello" | "please" | "pls" | "plz" | "thank" | "well" | "but" | "so" | "if" | "because" | "good" | "nice"
+            | "happy" | "glad" | "sure" | "same" | "me" | "u" | "ur" | "im" | "ive" | "its" | "thats" | "idk" | "let's" | "fyi"
+            | "btw" | "imo" | "lgtm" | "np")
+}
+
 /// Whether a letter can make a word speakable. A censor's star may hide one.
 pub(super) fn is_vowel(letter: char) -> bool {
     "aeiouy*".contains(letter)
@@ -42,11 +54,16 @@ pub(super) fn is_never_initials(word: &str) -> bool {
 }
 
 /// What is left of a word after an apostrophe, as in `'em`.
+#[rustfmt::skip]
 pub(super) fn has_lost_its_start(word: &str) -> bool {
-    matches!(
-        word,
-        "em" | "til" | "bout" | "cause" | "cuz" | "tis" | "twas" | "twere" | "twould"
-    )
+    matches!(word, "em" | "til" | "bout" | "cause" | "cuz" | "tis" | "twas" | "twere" | "twill" | "twould" | "gainst"
+        | "mongst" | "neath" | "tween" | "twixt")
+}
+
+/// What is left of a word before an apostrophe, and would be read as another without it: `i' the sun`, `you an' me`.
+#[rustfmt::skip]
+pub(super) fn has_lost_its_end(word: &str) -> bool {
+    matches!(word, "i" | "o" | "an" | "th" | "wi" | "ha" | "yo" | "mo" | "ol" | "jus")
 }
 
 /// Words that open a question or a clause: `how does it work`, `how it works`.
@@ -131,7 +148,7 @@ pub(crate) fn is_negation(word: &str) -> bool {
 /// to the generator, that knows `cant` too little.
 #[rustfmt::skip]
 pub(crate) fn negates(word: &str) -> bool {
-    is_negation(word) || matches!(word, "dont" | "doesnt" | "didnt" | "cant" | "isnt" | "wasnt" | "havent")
+    is_negation(word) || word.strip_suffix("nt").is_some_and(|verb| is_auxiliary(verb) || matches!(verb, "do" | "ca" | "ai"))
 }
 
 /// Words that deny what follows them, wholly or nearly.

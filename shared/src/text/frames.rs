@@ -2,9 +2,10 @@
 
 use std::ops::Range;
 
+use super::english::opens_reply;
+use super::is_auxiliary;
 use super::leads::{is_count, is_roman};
-use super::token::{Kind, Token};
-use super::{is_auxiliary, opens_subject};
+use super::token::{Gap, Kind, Token};
 
 /// The most tokens that a chat's date, time and speaker have.
 const LONGEST_STAMP: usize = 8;
@@ -60,7 +61,10 @@ fn address_length(text: &str, tokens: &[Token]) -> usize {
             .is_some_and(|token| token.kind == Kind::Word)
     };
     let begins = |token: &Token| {
-        opens_subject(&token.word) || token.written(text).starts_with(char::is_uppercase)
+        let next = tokens.get(tags + 1).map_or("", |next| &next.word);
+        opens_reply(&token.word, next)
+            || token.gap == Gap::Face
+            || token.written(text).starts_with(char::is_uppercase)
     };
     match tokens.get(protected).map(|mark| &mark.word[..]) {
         Some(":") if protected > 0 && is_word(protected + 1) => protected + 1,

@@ -3,14 +3,15 @@
 use super::align::{Hunk, align, with_hunks};
 use super::english::{is_conjunction, is_coordinator, opens_subject};
 use super::fit::{self, clings};
-use super::is_punctuation;
 use super::sentence::Sentence;
 use super::split::is_terminal;
-use super::token::AMPERSAND;
+use super::token::{AMPERSAND, Token};
+use super::{NAME, NUMBER, has_content, is_punctuation};
 
 /// `text` is what the sentence was read from.
 pub(super) fn mended(text: &str, sentence: &Sentence, target: &[String]) -> Vec<String> {
-    let target = without_stranded_links(text, sentence, &keep_link(sentence, target));
+    let target = without_intrusions(text, sentence, &keep_link(sentence, target));
+    let target = without_stranded_links(text, sentence, &target);
     without_doubled_stops(text, sentence, &mend_punctuation(sentence, &target))
 }
 
@@ -26,6 +27,28 @@ fn keep_link(sentence: &Sentence, target: &[String]) -> Vec<String> {
         _ => false,
     };
     with_hunks(&sentence.words, target, |hunk| !breaks_link(hunk))
+}
+
+/// `target` without what it adds around an opening handle, which is as often spoken to as spoken of, and without the stop
+/// of one that is all that is left. Nor does it add a comma where an emoji makes the pause, or part `16` from `MB`.
+fn without_intrusions(text: &str, sentence: &Sentence, target: &[String]) -> Vec<String> {
+    let tokens = &sentence.tokens;
+    let is_addressed = tokens[0].is_handle(text);
+    if is_addressed && matches!(target, [_, mark] if is_terminal(mark)) {
+        return target[..1].to_vec();
+    }
+    let intrudes = |hunk: &Hunk| {
+        let (at, added) = (hunk.source.start, &target[hunk.target.clone()]);
+        let is_in_measure = sentence.words[..at]
+            .last()
+            .is_some_and(|last| last == NUMBER)
+            && sentence.words.get(at).is_some_and(|next| next == NAME);
+        hunk.source.is_empty()
+            && (at <= 1 && is_addressed
+                || added == [","] && tokens.get(at).is_some_and(Token::follows_emoji)
+                || is_in_measure && added.iter().all(|word| has_content(word)))
+    };
+    with_hunks(&sentence.words, target, |hunk| !intrudes(hunk))
 }
 
 fn is_pause(word: &str) -> bool {

@@ -94,12 +94,15 @@ pub(super) fn parts(
             }
             _ => (Role::Prose, length),
         };
-        // After a label or a lead, and in an aside, the writer shows whether a sentence begins.
+        // After a label or any lead but a bare handle, and in an aside, the writer shows whether a sentence begins.
         let follows_label = parts
             .last()
             .is_some_and(|last| last.role == Role::Label && last.tokens.end == start);
         let leads = |token: &Token| token.is_protected() || token.word == ")";
-        let follows_lead = start == bare.start && tokens[..start].iter().any(leads);
+        let follows_lead = match &tokens[..start] {
+            [only] if only.is_handle(text) => false,
+            lead => start == bare.start && lead.iter().any(leads),
+        };
         let opens = match follows_label || follows_lead || is_aside && start == bare.start {
             true => !first.written(text).starts_with(char::is_lowercase),
             false => start == bare.start,

@@ -10,6 +10,8 @@ use super::wraps::Wraps;
 const SHORT_NAME: usize = 5;
 /// So few words before a face stay with those after it, since an oath or a filler can only go from a sentence that has more.
 const LONGEST_OUTCRY: usize = 2;
+/// So many hashtags or links in a row are a post's tail, whatever follows them.
+const LONGEST_TAIL: usize = 30;
 
 pub fn is_terminal(word: &str) -> bool {
     matches!(word, "." | "!" | "?")
@@ -43,6 +45,7 @@ pub(super) fn sentence_lengths(text: &str, block: Range<usize>, tokens: &[Token]
             let ends = match (token.gap, stop) {
                 (Gap::Wall, _) => true,
                 _ if closes => false,
+                _ if splitter.opens_tail(index) => true,
                 (_, Some(stop)) => splitter.ends_after(stop, index),
                 (Gap::LineEnd, None) => !splitter.is_html && splitter.ends_with_line(first, index),
                 (Gap::Emoji | Gap::Face, None) => splitter.ends_with_emoji(first, index),
@@ -108,6 +111,20 @@ impl Splitter<'_> {
             }
             _ => self.surely_opens(next) && !token.word.ends_with('.'),
         }
+    }
+
+    /// Whether an emoji sets off the rest of the line from `next`, and that has only hashtags, handles and links.
+    fn opens_tail(&self, next: usize) -> bool {
+        let is_set_off = match self.tokens[next].gap {
+            Gap::Face => true,
+            // It may point at them.
+            Gap::Emoji => !english::leads_on(&self.tokens[next - 1].word),
+            _ => false,
+        };
+        let rest = self.tokens[next..].iter().take(LONGEST_TAIL);
+        is_set_off
+            && (rest.take_while(|token| token.gap < Gap::LineEnd))
+                .all(|token| token.is_pointer(self.text))
     }
 
     /// Whether a new sentence starts at `next`, after an emoji with no stop before it.

@@ -69,7 +69,7 @@ pub fn project_tidily(
         Some(mark @ ("," | ":")) if sentence.closes => Some(mark),
         _ => is_courtesy.then_some(","),
     };
-    let target = &match is_label || is_heading && is_open {
+    let target = &match is_heading {
         true => as_heading(&sentence.words, target)?,
         false => with_open_list(text, sentence, target),
     };

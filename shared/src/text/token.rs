@@ -89,6 +89,22 @@ impl Token {
         self.kind == Kind::Name && self.written(text).starts_with(['@', '['])
     }
 
+    /// Whether it is an `@name`, or several.
+    pub fn is_handle(&self, text: &str) -> bool {
+        self.kind == Kind::Name && self.written(text).starts_with('@')
+    }
+
+    /// Whether it is a `#topic`, an `@name` or a link, which may follow a post without being part of its last sentence.
+    pub fn is_pointer(&self, text: &str) -> bool {
+        let written = self.written(text);
+        self.kind == Kind::Name && (written.starts_with(['#', '@']) || written.contains("://"))
+    }
+
+    /// Whether a face or another emoji lies before it, on the line of the token before.
+    pub fn follows_emoji(&self) -> bool {
+        matches!(self.gap, Gap::Emoji | Gap::Face)
+    }
+
     /// Whether nothing at all lies between this token and `next`.
     pub fn touches(&self, next: &Token) -> bool {
         self.span.end == next.span.start
