@@ -67,6 +67,58 @@ fn modern_writes_out_an_elision_and_leaves_the_word_that_looks_like_one() {
 }
 
 #[test]
+fn modern_writes_out_what_verse_shortens() {
+    assert_rewrites(
+        "modern",
+        &[
+            (
+                "She hath betray'd me and deny'd it.",
+                "She has betrayed me and denied it.",
+            ),
+            ("The wall is o'erthrown.", "The wall is overthrown."),
+            ("We meet i' the morning.", "We meet in the morning."),
+            (
+                "'Twill be done 'gainst my will.",
+                "It will be done against my will.",
+            ),
+            ("I would not see't.", "I would not see it."),
+            ("We'd go if he'd come.", "We'd go if he'd come."),
+            ("He wrote 'so do I' on it.", "He wrote 'so do I' on it."),
+        ],
+    );
+}
+
+#[test]
+fn modern_makes_up_no_negation_and_loses_no_part_of_a_number() {
+    let rewrite = transfer("modern", "Mine eyes did sicken at the sight.");
+    assert!(rewrite.starts_with("My eyes") && !rewrite.contains("n't"));
+    assert_rewrites(
+        "modern",
+        &[
+            ("Nay, good goose, bite not.", "No, good goose, don't bite."),
+            (
+                "Thou hast threescore and six sheep.",
+                "You have threescore and six sheep.",
+            ),
+        ],
+    );
+}
+
+#[test]
+fn archaic_keeps_the_verb_and_the_subject_of_a_question() {
+    assert_rewrites(
+        "archaic",
+        &[
+            (
+                "It is late, but do you believe in ghosts?",
+                "It is late, but dost thou believe in ghosts?",
+            ),
+            ("I don't even have time.", "I have not even time."),
+        ],
+    );
+}
+
+#[test]
 fn archaic_writes_out_contractions() {
     assert_rewrites(
         "archaic",

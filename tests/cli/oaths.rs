@@ -128,6 +128,21 @@ fn an_oath_goes_from_an_emphasis_and_leaves_it_to_a_neighbour() {
 }
 
 #[test]
+fn a_slur_or_an_oath_that_is_bound_into_its_sentence_goes() {
+    assert_rewrites(
+        "civil",
+        &[
+            ("He got beaten by a faggot.", "He got beaten by a person."),
+            ("That was one ugly-ass car.", "That was one ugly car."),
+            (
+                "We found a chink in the armor.",
+                "We found a chink in the armor.",
+            ),
+        ],
+    );
+}
+
+#[test]
 fn civil_leaves_more_than_a_pronoun() {
     for text in ["You idiot!", "You dolt!"] {
         assert_eq!(transfer("civil", text), "You are mistaken!");

@@ -136,6 +136,34 @@ fn formal_makes_no_sentence_of_what_follows_an_abbreviation_and_closes_no_open_l
 }
 
 #[test]
+fn formal_adds_no_negation_to_a_tag_and_keeps_one_that_moves() {
+    assert_rewrites(
+        "formal",
+        &[
+            ("You don't want, do you?", "You do not want, do you?"),
+            (
+                "You don't abuse my dog, do you?",
+                "You do not abuse my dog, do you?",
+            ),
+            ("why arent u here", "Why are you not here?"),
+            ("why dnt u call", "Why did you not call?"),
+        ],
+    );
+}
+
+#[test]
+fn formal_writes_out_what_an_apostrophe_stands_for() {
+    assert_rewrites(
+        "formal",
+        &[
+            ("It was an idea I'd had.", "It was an idea I had had."),
+            ("We need salt an' pepper.", "We need salt and pepper."),
+            ("I know yo' name.", "I know your name."),
+        ],
+    );
+}
+
+#[test]
 fn formal_writes_no_past_tense_after_have() {
     assert_rewrites(
         "formal",
