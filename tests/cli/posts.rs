@@ -31,6 +31,8 @@ fn a_handle_is_a_subject_only_where_the_writer_made_it_one() {
             ("@sam broke the build again", "@sam broke the build again."),
             ("@sam is gonna be late", "@sam is going to be late."),
             ("@sam and @jo can't come", "@sam and @jo cannot come."),
+            ("@sam and i can't come", "@sam and I cannot come."),
+            ("@sam has it, i think", "@sam has it, I think."),
             ("@sam too late now", "@sam too late now."),
             ("@sam yay ok! it's done", "@sam It is finished."),
         ],
@@ -62,6 +64,7 @@ fn a_face_stands_after_a_new_stop_and_takes_the_place_of_a_comma() {
                 "it's all wet here :( was hoping to go out",
                 "It is all wet here. :( I was hoping to go out.",
             ),
+            ("oh no :( sorry to hear that", ":( I am sorry to hear that."),
             (
                 "it's raining :( but i'll come",
                 "It is raining :( but I will come.",

@@ -5,6 +5,7 @@ use std::ops::Range;
 use super::align::Hunk;
 use super::fit::clings;
 use super::has_content;
+use super::pauses::around_emoji;
 use super::token::{Kind, Token, is_apostrophe};
 use crate::Edit;
 
@@ -135,10 +136,25 @@ impl Editor<'_> {
         phrase
     }
 
-    /// Shares a hunk's new words among the stretches of old ones that markup, emoji or white space set apart.
+    /// Writes a hunk, on both sides of an emoji that comes between its clauses.
     pub fn hunk(&mut self, hunk: &Hunk) -> Option<()> {
+        let Some([before, after]) = around_emoji(self.tokens, self.target, hunk) else {
+            return self.spread(hunk);
+        };
+        self.spread(&before)?;
+        match after.source.is_empty() && !after.target.is_empty() {
+            true => self.prepend(after.source.start, after.target),
+            false => self.spread(&after)?,
+        }
+        Some(())
+    }
+
+    /// Shares a hunk's new words among the stretches of old ones that markup, emoji or white space set apart.
+    fn spread(&mut self, hunk: &Hunk) -> Option<()> {
         if hunk.source.is_empty() {
-            self.add(hunk.source.start, hunk.target.clone());
+            if !hunk.target.is_empty() {
+                self.insert(hunk.source.start, hunk.target.clone());
+            }
             return Some(());
         }
         let mut stretches = self.stretches(&hunk.source, |gap| {
@@ -166,22 +182,11 @@ impl Editor<'_> {
         }
         let mut next = hunk.target.start;
         for (old, share) in stretches.iter().zip(shares) {
-            // A mark goes before an emoji, though the words that it replaces came after.
-            let first = &self.tokens[old.start];
-            let is_held = share > 0
-                && clings(&self.target[next])
-                && first.follows_emoji()
-                && first.kind == Kind::Word
-                && old.start > 0;
-            if is_held {
-                self.insert(old.start, next..next + 1);
-            }
-            let new = next + usize::from(is_held)..next + share;
-            if new.is_empty() {
+            if share == 0 {
                 let (span, filler) = self.deletion(old)?;
                 self.push(span, filler);
             } else {
-                self.replace(old, new)?;
+                self.replace(old, next..next + share)?;
             }
             next += share;
         }
@@ -203,23 +208,8 @@ impl Editor<'_> {
         stretches
     }
 
-    /// Puts `new` before the source word at `index`. An emoji there comes between a mark and the words that follow that.
-    fn add(&mut self, index: usize, new: Range<usize>) {
-        let next = self.tokens.get(index);
-        let next = next.filter(|next| index > 0 && next.follows_emoji());
-        match (next, new.clone().rfind(|&word| clings(&self.target[word]))) {
-            (Some(next), Some(mark)) if mark + 1 < new.end => {
-                self.insert(index, new.start..mark + 1);
-                let (at, phrase) = (next.span.start, self.phrase(mark + 1..new.end));
-                self.push(at..at, &format!("{phrase} "));
-            }
-            _ => self.insert(index, new),
-        }
-    }
-
     fn insert(&mut self, index: usize, new: Range<usize>) {
         let first_clings = self.clings(&self.target[new.start]);
-        let phrase = self.phrase(new);
         // The next word, if no space leads up to it: `"word`, `(word`.
         let touching = self.tokens.get(index).filter(|next| {
             index == 0
@@ -233,6 +223,7 @@ impl Editor<'_> {
             (Some(before), _)
                 if touching.is_none() || before.kind != Kind::Punctuation || first_clings =>
             {
+                let phrase = self.phrase(new);
                 let lead = if first_clings { "" } else { " " };
                 let trail = if touching.is_some() { " " } else { "" };
                 self.push(
@@ -240,11 +231,13 @@ impl Editor<'_> {
                     &format!("{lead}{phrase}{trail}"),
                 );
             }
-            _ => {
-                let at = self.tokens[index].span.start;
-                self.push(at..at, &format!("{phrase} "));
-            }
+            _ => self.prepend(index, new),
         }
+    }
+
+    fn prepend(&mut self, index: usize, new: Range<usize>) {
+        let at = self.tokens[index].span.start;
+        self.push(at..at, &(self.phrase(new) + " "));
     }
 
     fn replace(&mut self, old: &Range<usize>, new: Range<usize>) -> Option<()> {

@@ -38,7 +38,7 @@ fn is_sideways(face: &[u8]) -> bool {
         [b':' | b';', b'-' | b'\'', mouth @ ..] | [b':', mouth @ ..] => {
             (b")(][DPpOoSs/\\|*$@3xXc", mouth)
         }
-        [b';' | b'=', mouth @ ..] => (b")(][DP/\\", mouth),
+        [b';' | b'=', mouth @ ..] => (b")(][DP/\\*", mouth),
         [b'x', mouth @ ..] => (b"D", mouth),
         _ => return false,
     };

@@ -26,12 +26,13 @@ pub(super) fn is_greeting(word: &str) -> bool {
 /// Words that open a reply, and are never said of the person named before them.
 #[rustfmt::skip]
 pub(super) fn opens_reply(word: &str, next: &str) -> bool {
-    let is_subject = is_personal_subject(next) || matches!(next, "u" | "it" | "there");
-    opens_subject(word) || is_greeting(word) || is_question_word(word.split('\'').next().unwrap_or(word))
+    let is_subject = is_personal_subject(next) || next == "u";
+    let stem = word.split('\'').next().unwrap_or(word);
+    opens_subject(word) || is_greeting(word) || is_question_word(stem.strip_suffix('s').unwrap_or(stem))
         || (may_open_question(word) || word == "r") && is_subject
-        || matches!(word, "yes" | "yea" | "yup" | "no" | "nah" | "oh" | "ah" | "aw" | "aww" | "hmm" | "oops" | "haha" | "hahaha"
+        || word == "let's" || matches!(stem, "yes" | "yea" | "yup" | "no" | "nah" | "oh" | "ah" | "aw" | "aww" | "hmm" | "oops" | "haha" | "hahaha"
             | "lmao" | "hello" | "please" | "pls" | "plz" | "thank" | "well" | "but" | "so" | "if" | "because" | "good" | "nice"
-            | "happy" | "glad" | "sure" | "same" | "me" | "u" | "ur" | "im" | "ive" | "its" | "thats" | "idk" | "let's" | "fyi"
+            | "happy" | "glad" | "sure" | "same" | "me" | "u" | "ur" | "im" | "ive" | "its" | "thats" | "idk" | "lets" | "fyi"
             | "btw" | "imo" | "lgtm" | "np")
 }
 

@@ -29,26 +29,27 @@ fn keep_link(sentence: &Sentence, target: &[String]) -> Vec<String> {
     with_hunks(&sentence.words, target, |hunk| !breaks_link(hunk))
 }
 
-/// `target` without what it adds around an opening handle, which is as often spoken to as spoken of, and without the stop
-/// of one that is all that is left. Nor does it add a comma where an emoji makes the pause, or part `16` from `MB`.
+/// `target` without what it puts where the writer had nothing: words around an opening handle, which is as often spoken to
+/// as spoken of, a comma where an emoji makes the pause, or a word between `16` and `MB`.
 fn without_intrusions(text: &str, sentence: &Sentence, target: &[String]) -> Vec<String> {
-    let tokens = &sentence.tokens;
+    let Sentence { tokens, words, .. } = sentence;
     let is_addressed = tokens[0].is_handle(text);
-    if is_addressed && matches!(target, [_, mark] if is_terminal(mark)) {
-        return target[..1].to_vec();
-    }
     let intrudes = |hunk: &Hunk| {
         let (at, added) = (hunk.source.start, &target[hunk.target.clone()]);
-        let is_in_measure = sentence.words[..at]
-            .last()
-            .is_some_and(|last| last == NUMBER)
-            && sentence.words.get(at).is_some_and(|next| next == NAME);
+        let is_in_measure = words[..at].last().is_some_and(|last| last == NUMBER)
+            && words.get(at).is_some_and(|next| next == NAME);
         hunk.source.is_empty()
             && (at <= 1 && is_addressed
                 || added == [","] && tokens.get(at).is_some_and(Token::follows_emoji)
                 || is_in_measure && added.iter().all(|word| has_content(word)))
     };
-    with_hunks(&sentence.words, target, |hunk| !intrudes(hunk))
+    let mut kept = with_hunks(words, target, |hunk| !intrudes(hunk));
+    // A handle is no sentence, though all the words after it have gone.
+    let stops = |words: &[String]| words.get(1).is_some_and(|second| is_terminal(second));
+    if is_addressed && stops(&kept) && !stops(words) {
+        kept.remove(1);
+    }
+    kept
 }
 
 fn is_pause(word: &str) -> bool {

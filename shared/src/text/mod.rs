@@ -38,6 +38,7 @@ mod names;
 mod near_words;
 mod numbers;
 mod parts;
+mod pauses;
 mod people;
 mod project;
 mod quotations;
