@@ -131,8 +131,8 @@ fuzz_target!(|input: &[u8]| {
             let written = &text[protected.clone()];
             for edit in &edits {
                 let is_apart = edit.end <= protected.start || protected.end <= edit.start;
-                // A number in letters may gain or lose its capital.
-                let is_repeated = words[index] == NUMBER
+                // A number in letters may gain or lose its capital, and in tidying a name may gain one.
+                let is_repeated = (words[index] == NUMBER || lexicon.tidies)
                     && written.contains(char::is_alphabetic)
                     && edit.start <= protected.start
                     && protected.end <= edit.end

@@ -152,6 +152,19 @@ fn formal_adds_no_negation_to_a_tag_and_keeps_one_that_moves() {
 }
 
 #[test]
+fn formal_takes_no_plain_word_for_an_idiom_or_an_address() {
+    assert_rewrites(
+        "formal",
+        &[
+            ("i can't put it down.", "I cannot put it down."),
+            ("You've got the wrong man!", "You have the wrong man."),
+            ("All in all, I'm pleased.", "Overall, I am pleased."),
+            ("Excuse me? Um, no.", "I beg your pardon? No."),
+        ],
+    );
+}
+
+#[test]
 fn formal_writes_out_what_an_apostrophe_stands_for() {
     assert_rewrites(
         "formal",
