@@ -156,12 +156,12 @@ fn a_message_that_ends_in_a_name_is_no_title_and_a_title_gains_no_word() {
 }
 
 #[test]
-fn a_fragment_with_a_name_or_an_i_is_no_title() {
+fn an_i_makes_no_title_and_a_title_with_a_last_mark_gains_no_subject() {
     assert_rewrites(
         "formal",
         &[
             ("Because I'm 20.", "It is because I am 20."),
-            ("Not Italian.", "It is not Italian."),
+            ("Not Italian.", "Not Italian."),
             ("The Late Show!", "The Late Show."),
         ],
     );

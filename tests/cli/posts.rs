@@ -24,7 +24,7 @@ fn a_reply_is_rewritten_alike_after_a_handle() {
 }
 
 #[test]
-fn a_handle_is_a_subject_only_where_the_writer_made_it_one() {
+fn a_handle_or_a_time_is_a_subject_only_where_the_writer_made_it_one() {
     assert_rewrites(
         "formal",
         &[
@@ -33,6 +33,7 @@ fn a_handle_is_a_subject_only_where_the_writer_made_it_one() {
             ("@sam and @jo can't come", "@sam and @jo cannot come."),
             ("@sam and i can't come", "@sam and I cannot come."),
             ("@sam has it, i think", "@sam has it, I think."),
+            ("10:30 good for u?", "Is 10:30 good for you?"),
             ("@sam too late now", "@sam too late now."),
             ("@sam yay ok! it's done", "@sam It is finished."),
         ],

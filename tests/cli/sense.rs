@@ -171,6 +171,7 @@ fn formal_writes_out_what_an_apostrophe_stands_for() {
         &[
             ("It was an idea I'd had.", "It was an idea I had had."),
             ("We need salt an' pepper.", "We need salt and pepper."),
+            ("It's 5 o' clock.", "It is 5 o' clock."),
             ("I know yo' name.", "I know your name."),
         ],
     );

@@ -161,7 +161,7 @@ fn columns_that_spaces_align_are_cells_but_a_stray_gap_makes_none() {
 fn a_face_stays_whole_and_ends_its_sentence() {
     for face in [
         ":)", ":))", ":@", ":\\", ":*", ":$", ":3", ":]", ":-|", "=]", "xD", "</3", "-_-", "-.-",
-        "T_T", "o.O", "):", ">.<", ";_;", "\\o/", "😭",
+        "T_T", "o.O", "):", ">.<", ";_;", "\\o/", "😭", ";*", "&lt;3",
     ] {
         assert_eq!(
             transfer(

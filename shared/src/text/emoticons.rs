@@ -34,7 +34,7 @@ pub(super) fn standing_length(text: &str, at: usize) -> Option<usize> {
 
 fn is_sideways(face: &[u8]) -> bool {
     let (mouths, mouth): (&[u8], _) = match face.strip_prefix(b">").unwrap_or(face) {
-        b"):" | b"(:" | b"</3" | b"/s" => return true,
+        b"):" | b"(:" | b"</3" | b"&lt;3" | b"&lt;/3" | b"/s" => return true,
         [b':' | b';', b'-' | b'\'', mouth @ ..] | [b':', mouth @ ..] => {
             (b")(][DPpOoSs/\\|*$@3xXc", mouth)
         }

@@ -28,12 +28,12 @@ pub(super) fn is_greeting(word: &str) -> bool {
 pub(super) fn opens_reply(word: &str, next: &str) -> bool {
     let is_subject = is_personal_subject(next) || next == "u";
     let stem = word.split('\'').next().unwrap_or(word);
-    opens_subject(word) || is_greeting(word) || is_question_word(stem.strip_suffix('s').unwrap_or(stem))
-        || (may_open_question(word) || word == "r") && is_subject
-        || word == "let's" || matches!(stem, "yes" | "yea" | "yup" | "no" | "nah" | "oh" | "ah" | "aw" | "aww" | "hmm" | "oops" | "haha" | "hahaha"
-            | "lmao" | "hello" | "please" | "pls" | "plz" | "thank" | "well" | "but" | "so" | "if" | "because" | "good" | "nice"
-            | "happy" | "glad" | "sure" | "same" | "me" | "u" | "ur" | "im" | "ive" | "its" | "thats" | "idk" | "lets" | "fyi"
-            | "btw" | "imo" | "lgtm" | "np")
+    let asks = word != "who" && is_question_word(stem.strip_suffix('s').unwrap_or(stem))
+        || (may_open_question(word) || word == "r") && is_subject;
+    asks || is_greeting(word) || word == "let's" || matches!(stem, "yes" | "yea" | "yup" | "no" | "nah"
+        | "oh" | "ah" | "aw" | "aww" | "hmm" | "oops" | "haha" | "hahaha" | "lmao" | "hello" | "please" | "pls" | "plz" | "thank"
+        | "well" | "but" | "so" | "if" | "because" | "good" | "nice" | "happy" | "glad" | "sure" | "same" | "me" | "u" | "ur"
+        | "im" | "ive" | "its" | "thats" | "idk" | "lets" | "fyi" | "btw" | "imo" | "lgtm" | "np")
 }
 
 /// Whether a letter can make a word speakable. A censor's star may hide one.

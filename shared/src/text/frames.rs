@@ -3,9 +3,9 @@
 use std::ops::Range;
 
 use super::english::opens_reply;
-use super::is_auxiliary;
 use super::leads::{is_count, is_roman};
 use super::token::{Gap, Kind, Token};
+use super::{is_auxiliary, opens_subject};
 
 /// The most tokens that a chat's date, time and speaker have.
 const LONGEST_STAMP: usize = 8;
@@ -62,8 +62,9 @@ fn address_length(text: &str, tokens: &[Token]) -> usize {
     };
     let begins = |token: &Token| {
         let next = tokens.get(tags + 1).map_or("", |next| &next.word);
-        opens_reply(&token.word, next)
-            || token.gap == Gap::Face
+        opens_subject(&token.word)
+            || tokens[0].is_handle(text)
+                && (token.gap == Gap::Face || opens_reply(&token.word, next))
             || token.written(text).starts_with(char::is_uppercase)
     };
     match tokens.get(protected).map(|mark| &mark.word[..]) {

@@ -1,7 +1,7 @@
 //! Mends the marks and conjunctions that a rewrite leaves out of place, mostly at a deletion or at a sentence's ends.
 
 use super::align::{Hunk, align, with_hunks};
-use super::english::{is_conjunction, is_coordinator, opens_subject};
+use super::english::{is_auxiliary, is_conjunction, is_coordinator, is_negation, opens_subject};
 use super::fit::{self, clings};
 use super::sentence::Sentence;
 use super::split::is_terminal;
@@ -29,8 +29,8 @@ fn keep_link(sentence: &Sentence, target: &[String]) -> Vec<String> {
     with_hunks(&sentence.words, target, |hunk| !breaks_link(hunk))
 }
 
-/// `target` without what it puts where the writer had nothing: words around an opening handle, which is as often spoken to
-/// as spoken of, a comma where an emoji makes the pause, or a word between `16` and `MB`.
+/// `target` without what it puts where the writer had nothing: words that make a subject or an object of an opening handle,
+/// which is as often spoken to, a comma where an emoji makes the pause, or a word between `16` and `MB`.
 fn without_intrusions(text: &str, sentence: &Sentence, target: &[String]) -> Vec<String> {
     let Sentence { tokens, words, .. } = sentence;
     let is_addressed = tokens[0].is_handle(text);
@@ -38,8 +38,12 @@ fn without_intrusions(text: &str, sentence: &Sentence, target: &[String]) -> Vec
         let (at, added) = (hunk.source.start, &target[hunk.target.clone()]);
         let is_in_measure = words[..at].last().is_some_and(|last| last == NUMBER)
             && words.get(at).is_some_and(|next| next == NAME);
+        let links = |first: &String| {
+            (is_auxiliary(first) || is_punctuation(first))
+                && !added.iter().any(|word| is_negation(word))
+        };
         hunk.source.is_empty()
-            && (at <= 1 && is_addressed
+            && (is_addressed && (at == 0 || at == 1 && added.first().is_some_and(links))
                 || added == [","] && tokens.get(at).is_some_and(Token::follows_emoji)
                 || is_in_measure && added.iter().all(|word| has_content(word)))
     };

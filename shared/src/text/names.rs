@@ -64,8 +64,8 @@ impl Casing {
     }
 }
 
-/// Whether a sentence only seems to be in Title Case, as `I'm in New York` does: a subject with its verb opens it, or any word
-/// of grammar if it has a full stop, and all that follows may be names. `We're Hiring` and `It's Not You` are titles.
+/// Whether a sentence only seems to be in Title Case, as `I'm in New York` does: a subject with its verb opens it,
+/// and all that follows may be names. `We're Hiring` and `It's Not You` are titles.
 pub(super) fn is_message(text: &str, tokens: &[Token], lexicon: &dyn Lexicon) -> bool {
     let [first, next, ..] = tokens else {
         return false;
@@ -75,7 +75,7 @@ pub(super) fn is_message(text: &str, tokens: &[Token], lexicon: &dyn Lexicon) ->
             || lexicon.is_unwanted(&token.word, ".")
     };
     let has_verb = first.word.contains('\'') && !english::is_negation(&first.word);
-    (has_verb || tokens.last().is_some_and(|last| last.word == "."))
+    has_verb
         && english::is_function_word(&first.word)
         && !["ing", "ed"].iter().any(|end| next.word.ends_with(end))
         && !tokens[1..].iter().any(is_no_name)
