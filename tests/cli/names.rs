@@ -181,3 +181,50 @@ fn a_new_word_takes_no_capital_that_only_its_place_gave_the_old_one() {
         )],
     );
 }
+
+#[test]
+fn slang_before_a_name_is_no_part_of_it() {
+    assert_rewrites(
+        "formal",
+        &[
+            ("Btw Raj is out today", "Incidentally, Raj is out today."),
+            ("Lol Sam broke it again", "Sam broke it again."),
+            ("Yeah Raj said so", "Yes, Raj said so."),
+        ],
+    );
+}
+
+#[test]
+fn a_name_in_the_place_of_a_pronoun_is_read_as_one() {
+    assert_rewrites(
+        "formal",
+        &[
+            ("Marek don't know", "Marek does not know."),
+            ("i'll fill Marek in tmrw", "I will inform Marek tomorrow."),
+            ("cut Tom some slack", "Show Tom some leniency."),
+            (
+                "I think Omar doesn't get it",
+                "I think Omar does not understand it.",
+            ),
+        ],
+    );
+}
+
+#[test]
+fn formal_sets_off_a_name_that_is_spoken_to() {
+    for name in ["Sam", "Marek"] {
+        for (text, expected) in [
+            ("_ did u see my email?", "_, did you see my email?"),
+            ("_ don't forget the keys", "_, do not forget the keys."),
+            ("Thank you _ for the help.", "Thank you, _, for the help."),
+            ("_ can check this.", "_ can check this."),
+            (
+                "He wrote \"thank you _.\" to me.",
+                "He wrote \"thank you _.\" to me.",
+            ),
+        ] {
+            let [text, expected] = [text, expected].map(|text| text.replace('_', name));
+            assert_eq!(transfer("formal", &text), expected);
+        }
+    }
+}

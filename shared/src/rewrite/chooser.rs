@@ -169,8 +169,7 @@ impl<'a> Chooser<'a> {
         is_begun: bool,
         result: &mut SentenceRewrite,
     ) {
-        let wants_stop = self.pack.guide.minds_clauses(self.to);
-        let stand_ins = &StandIns::new(text, sentence, &self.pack.vocabulary, wants_stop);
+        let stand_ins = &StandIns::new(text, sentence, self.pack, self.to);
         let subject = &Subject {
             text,
             sentence,

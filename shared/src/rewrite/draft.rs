@@ -1,6 +1,7 @@
 //! A sentence as the generator reads it, with the words that it has to leave alone.
 
 use super::Route;
+use super::addresses::with_marked_addresses;
 use super::pack::Contents;
 use super::spelling::respell;
 use super::subject::Subject;
@@ -20,7 +21,7 @@ pub struct Draft {
 
 impl Draft {
     /// The judge's sentence with all mended that needs no generator: its phrases toward the card's style `to`, and on a route
-    /// that tidies its spelling and the marks of a question tag. Such a route also gets the dictionary to write names by, which is empty for another language.
+    /// that tidies its spelling and the marks of a question tag or an address. Such a route also gets the dictionary to write names by, which is empty for another language.
     pub(super) fn new<'a>(
         pack: &'a Contents,
         judge: &Judge,
@@ -30,8 +31,8 @@ impl Draft {
     ) -> (Draft, Option<&'a Dictionary>) {
         let signs = subject.sentence.role == Role::Signature;
         let marked = (route.tidies && !signs)
-            .then(|| with_marked_tag(judge.source))
-            .flatten();
+            .then(|| with_marked_addresses(judge.source, subject.names_people(&pack.dictionary)))
+            .map(|words| with_marked_tag(&words).unwrap_or(words));
         let words = marked.as_deref().unwrap_or(judge.source);
         let spares = |place| signs || route.tidies && is_quoted(words, place);
         let mut draft = pack.phrases.apply(words, to, spares);

@@ -6,6 +6,9 @@ use crate::Error;
 use crate::detect::{Key, StyleId, log_odds};
 use crate::pack::{Reader, Writer};
 
+/// A generator has learned what goes with a word that its piles use this often.
+const FAMILIAR: u64 = 50;
+
 #[derive(Clone, Debug)]
 pub enum Guide {
     /// Never empty.
@@ -100,6 +103,18 @@ impl Guide {
     pub(super) fn minds_clauses(&self, to: StyleId) -> bool {
         let minds = |family: &Family| family.weights.minds_clauses();
         matches!(self, Guide::Ranked(families) if Guide::toward(families, Some(to)).any(minds))
+    }
+
+    /// Whether the pairs toward `to` have `word` and leave it. Those of a style that is judged by clauses rebuild too much around it.
+    pub(super) fn passes_over(&self, word: Key, to: StyleId) -> bool {
+        let is_paired = |family: &Family| {
+            let mut routes = family.routes.iter();
+            routes.any(|route| route.paired && family.styles[route.to] == to)
+        };
+        matches!(self, Guide::Ranked(families) if families.iter().any(is_paired))
+            && !self.minds_clauses(to)
+            && !self.is_marker(word, Some(to))
+            && self.count(word, Some(to)) >= FAMILIAR
     }
 
     pub(super) fn can_write(&self, to: StyleId) -> bool {

@@ -100,6 +100,11 @@ impl Lexicon for Knowledge<'_> {
         !may_name && self.to.is_some_and(is_shunned)
     }
 
+    fn is_slang(&self, word: &str) -> bool {
+        let dictionary = &self.pack.dictionary;
+        self.tidies() && self.is_marker(word) && !dictionary.is_empty() && !dictionary.has(word)
+    }
+
     fn plain_form(&self, word: &str) -> Option<String> {
         self.unstretched(word)
             .or_else(|| self.misspelled_marker(word))

@@ -1,5 +1,6 @@
 //! From a sentence's words to ranked rewrites, and from those to edits on the user's text.
 
+mod addresses;
 mod censored;
 mod chooser;
 mod crosstalk;
@@ -19,6 +20,7 @@ mod perfects;
 mod phrases;
 mod polarity;
 mod precedents;
+mod pronouns;
 mod proposer;
 mod questions;
 mod rewording;

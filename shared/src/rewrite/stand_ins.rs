@@ -1,14 +1,17 @@
 //! Words that the generator reads and the writer did not type. A common word with a name's ending stands for that name,
-//! so that it can tell "Anna's late" from "Anna's desk" and write out the verb. A full stop shows it where to end.
+//! so that it can tell "Anna's late" from "Anna's desk" and write out the verb. A pronoun stands for a name that is
+//! a subject or an object. A full stop shows it where to end.
 
 use std::borrow::Cow;
 use std::collections::BTreeMap;
 use std::ops::Range;
 
+use super::pack::Contents;
+use super::pronouns::{is_gendered, pronoun_in_place, stem};
+use crate::detect::{Key, StyleId};
 use crate::text::{
     Hunk, Sentence, align, is_auxiliary, is_determiner, is_punctuation, may_open_question,
 };
-use crate::vocabulary::Vocabulary;
 
 /// What stands for a name with `ending`, between its neighbours. Only a pronoun's ending is always a verb.
 fn stand_in(ending: &str, before: &str, after: &str) -> Option<String> {
@@ -33,13 +36,11 @@ pub(super) struct StandIns<'a> {
 }
 
 impl<'a> StandIns<'a> {
-    /// If it `wants_stop`, a sentence that ends on a word gets one.
-    pub fn new(
-        text: &str,
-        sentence: &'a Sentence,
-        vocabulary: &Vocabulary,
-        wants_stop: bool,
-    ) -> Self {
+    /// Toward a style that is judged by clauses, a sentence that ends on a word gets a stop.
+    pub fn new(text: &str, sentence: &'a Sentence, pack: &Contents, to: StyleId) -> Self {
+        let Contents {
+            guide, vocabulary, ..
+        } = pack;
         let word = |place: usize| sentence.words.get(place).map_or("", String::as_str);
         let (mut words, mut names) = (sentence.words.clone(), BTreeMap::new());
         for (place, name) in words.iter_mut().enumerate() {
@@ -51,13 +52,22 @@ impl<'a> StandIns<'a> {
                 names.insert(place, std::mem::replace(name, common));
             }
         }
-        let has_stop =
-            wants_stop && !is_punctuation(word(words.len() - 1)) && !may_open_question(word(0));
+        let with_endings: Vec<usize> = names.keys().copied().collect();
+        for place in 0..words.len() {
+            if let Some(pronoun) = pronoun_in_place(text, sentence, &words, place)
+                && guide.passes_over(Key::word(pronoun), to)
+            {
+                names.insert(place, std::mem::replace(&mut words[place], pronoun.into()));
+            }
+        }
+        let has_stop = guide.minds_clauses(to)
+            && !is_punctuation(word(words.len() - 1))
+            && !may_open_question(word(0));
         words.extend(has_stop.then(|| ".".to_owned()));
-        let sentence = match names.is_empty() {
+        let sentence = match with_endings.is_empty() {
             true => Cow::Borrowed(sentence),
             false => {
-                Cow::Owned(sentence.with_endings_apart(text, |place| names.contains_key(&place)))
+                Cow::Owned(sentence.with_endings_apart(text, |place| with_endings.contains(&place)))
             }
         };
         StandIns {
@@ -68,7 +78,7 @@ impl<'a> StandIns<'a> {
         }
     }
 
-    /// A rewrite of its words, with the names back and no added stop. A change that loses one is undone.
+    /// A rewrite of its words, with the names back and no added stop. A change that loses one, or guesses at a gender, is undone.
     pub fn restore(&self, rewrite: &[String]) -> Vec<String> {
         let mut words = match self.names.is_empty() {
             true => rewrite.to_vec(),
@@ -80,9 +90,13 @@ impl<'a> StandIns<'a> {
 }
 
 fn restored(source: &[String], names: &BTreeMap<usize, String>, rewrite: &[String]) -> Vec<String> {
-    let parted = |place: usize| source[place].split_at(source[place].find('\'').unwrap_or(0));
+    let parted = |place: usize| {
+        let word = &source[place];
+        word.split_at(word.find('\'').unwrap_or(word.len()))
+    };
     let copy = |range: Range<usize>| {
         range.flat_map(|place| match names.get(&place) {
+            Some(name) if parted(place).1.is_empty() => vec![name.clone()],
             Some(name) => vec![name.clone(), parted(place).1.to_owned()],
             None => vec![source[place].clone()],
         })
@@ -91,11 +105,16 @@ fn restored(source: &[String], names: &BTreeMap<usize, String>, rewrite: &[Strin
     let renamed = |hunk: &Hunk| {
         let mut new = rewrite[hunk.target.clone()].to_vec();
         for (&place, name) in names.range(hunk.source.clone()) {
-            let stem = new.iter().position(|word| word == parted(place).0)?;
-            new.get(stem + 1).filter(|next| !is_punctuation(next))?;
-            new[stem].clone_from(name);
+            let at = new.iter().position(|word| word == parted(place).0)?;
+            if !parted(place).1.is_empty() {
+                new.get(at + 1).filter(|next| !is_punctuation(next))?;
+            }
+            new[at].clone_from(name);
         }
-        Some(new)
+        let old = &source[hunk.source.clone()];
+        let guesses =
+            |word: &String| is_gendered(word) && old.iter().all(|old| stem(old) != stem(word));
+        (!new.iter().any(guesses)).then_some(new)
     };
     let (mut words, mut copied) = (Vec::new(), 0);
     for hunk in align(source, rewrite) {

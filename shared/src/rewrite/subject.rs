@@ -25,6 +25,21 @@ impl Subject<'_> {
         self.sentence.role == Role::Prose
     }
 
+    /// For each word of a rewrite in turn, whether it may be a person's name. One that the piles use is no placeholder.
+    pub fn names_people(&self, dictionary: &Dictionary) -> impl FnMut(&str) -> bool {
+        let mut names = (0..self.sentence.words.len()).filter(|&at| self.words()[at] == text::NAME);
+        move |word| match word {
+            text::NAME => {
+                (names.next()).is_some_and(|at| self.sentence.proper_name(self.text, at).is_some())
+            }
+            _ if text::is_function_word(word) => false,
+            _ => {
+                self.conventions.spelling(word).is_some()
+                    || dictionary.has(word) && !dictionary.lists(word)
+            }
+        }
+    }
+
     /// The edits that make it read as `words`, if there are some and they can be made.
     pub fn written(&self, words: &[String], tidies: Option<&Dictionary>) -> Option<Vec<Edit>> {
         let (text, sentence) = (self.text, &self.stand_ins.sentence);

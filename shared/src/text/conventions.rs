@@ -110,7 +110,7 @@ impl Conventions {
     }
 
     /// The style's way to write a word that has capitals. A pack is untrusted, so it must be that same word.
-    pub(super) fn spelling(&self, word: &str) -> Option<&str> {
+    pub(crate) fn spelling(&self, word: &str) -> Option<&str> {
         let spelling = self.spellings.get(word)?;
         (normalize(spelling) == word).then_some(spelling)
     }

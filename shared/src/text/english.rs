@@ -23,6 +23,14 @@ pub(super) fn is_greeting(word: &str) -> bool {
         | "congrats" | "sorry" | "ok" | "okay" | "yeah" | "yep" | "nope" | "wow" | "omg" | "lol")
 }
 
+/// Words that are thrown in before a statement, and open no name.
+#[rustfmt::skip]
+pub(crate) fn is_interjection(word: &str) -> bool {
+    matches!(word, "yeah" | "yea" | "yep" | "yup" | "nah" | "nope" | "okay" | "ok" | "aww" | "hmm" | "oops" | "ugh"
+        | "haha" | "hahaha" | "lol" | "lmao" | "lmfao" | "omg" | "fyi" | "btw" | "imo" | "imho" | "tbh" | "ngl" | "idk" | "afaik"
+        | "iirc" | "fwiw" | "pls" | "plz" | "anyway" | "anyways")
+}
+
 /// Words that open a reply, and are never said of the person named before them.
 #[rustfmt::skip]
 pub(super) fn opens_reply(word: &str, next: &str) -> bool {
@@ -68,7 +76,7 @@ pub(super) fn has_lost_its_end(word: &str) -> bool {
 }
 
 /// Words that open a question or a clause: `how does it work`, `how it works`.
-pub(super) fn is_question_word(word: &str) -> bool {
+pub(crate) fn is_question_word(word: &str) -> bool {
     matches!(word, "who" | "what" | "when" | "where" | "why" | "how")
 }
 
@@ -82,13 +90,13 @@ pub(crate) fn may_open_question(word: &str) -> bool {
 
 /// A verb before its subject, as only a question begins. "Should you need it" and "had I known" are conditions.
 #[rustfmt::skip]
-pub(super) fn is_inverted(verb: &str, subject: &str) -> bool {
+pub(crate) fn is_inverted(verb: &str, subject: &str) -> bool {
     matches!(verb, "can" | "could" | "will" | "would" | "do" | "does" | "did" | "is" | "are" | "was" | "have" | "has")
         && is_personal_subject(subject)
 }
 
 /// Pronouns that are nearly always a subject.
-pub(super) fn is_personal_subject(word: &str) -> bool {
+pub(crate) fn is_personal_subject(word: &str) -> bool {
     matches!(word, "i" | "we" | "you" | "he" | "she" | "they")
 }
 

@@ -61,13 +61,15 @@ pub use conventions::Conventions;
 pub use dictionary::{Dictionary, MOST_WORDS};
 pub use english::is_conjunction;
 pub(crate) use english::{
-    is_auxiliary, is_denial, is_determiner, is_function_word, is_negation, is_particle,
-    is_skeleton, may_open_question, negates, opens_subject, writes_out,
+    is_auxiliary, is_denial, is_determiner, is_function_word, is_interjection, is_inverted,
+    is_negation, is_particle, is_personal_subject, is_question_word, is_skeleton,
+    may_open_question, negates, opens_subject, writes_out,
 };
 pub use fit::prose;
 pub use layout::{Layout, LineRole};
 pub(crate) use near_words::near_words;
 pub(crate) use parts::Role;
+pub(crate) use people::{is_adverb, is_finite};
 pub use project::project;
 pub(crate) use quotations::is_quoted;
 pub use sentence::{Sentence, corpus_sentences, corpus_words, phrase_words, sentences};
@@ -131,6 +133,10 @@ pub trait Lexicon {
     }
     /// It is no part of a name with `next`, and has no place in the target style, as an oath has none in a civil one.
     fn is_unwanted(&self, _word: &str, _next: &str) -> bool {
+        false
+    }
+    /// It marks a style, and a dictionary lacks it, even as a name.
+    fn is_slang(&self, _word: &str) -> bool {
         false
     }
     /// The word that it draws out, as `sooo` does, or the marker that it misspells.

@@ -239,6 +239,11 @@ impl Context<'_> {
             || self.shape(rest.start) == Shape::Mixed
             || self.ends_fragment(run.end);
         let stands_apart = match english::is_greeting(first) {
+            _ if self.lexicon.tidies() && english::is_interjection(first)
+                || self.lexicon.is_slang(first) =>
+            {
+                true
+            }
             true => self.ends_address(run.end),
             false => self.lexicon.is_unwanted(first, self.word(rest.start)),
         };

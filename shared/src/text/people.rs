@@ -27,26 +27,25 @@ pub(super) fn stands_apart(after: &[Token]) -> bool {
 
 /// Whether it is the subject, as in `Hope just called`, and not in `Hope you call`.
 pub(super) fn acts(text: &str, after: &[Token]) -> bool {
-    let is_adverb = |token: &&Token| {
-        matches!(
-            &token.word[..],
-            "just" | "also" | "never" | "always" | "already" | "still" | "really"
-        )
-    };
     match after {
         [next, ..] if next.word == "from" => true,
         [and, other, ..] if and.word == "and" => {
             other.word == "i" || other.written(text).starts_with(char::is_uppercase)
         }
-        _ => {
-            (after.iter().find(|token| !is_adverb(token))).is_some_and(|verb| is_finite(&verb.word))
-        }
+        _ => (after.iter().find(|token| !is_adverb(&token.word)))
+            .is_some_and(|verb| is_finite(&verb.word)),
     }
+}
+
+/// Adverbs that often stand between a subject and its verb.
+#[rustfmt::skip]
+pub(crate) fn is_adverb(word: &str) -> bool {
+    matches!(word, "just" | "also" | "never" | "always" | "already" | "still" | "really" | "kinda" | "totally" | "finally")
 }
 
 /// Verbs that agree with one person, and that are no nouns.
 #[rustfmt::skip]
-fn is_finite(word: &str) -> bool {
+pub(crate) fn is_finite(word: &str) -> bool {
     let is_past = word.len() > 4 && word.ends_with("ed") && !word.ends_with("eed");
     is_past || english::is_auxiliary(word) && !word.starts_with("have") || matches!(word, "can" | "can't" | "cannot" | "will"
         | "won't" | "might" | "must" | "hath" | "says" | "wants" | "needs" | "thinks" | "knows" | "likes" | "loves" | "hates"
