@@ -259,3 +259,22 @@ fn civil_makes_anger_of_a_threat_but_not_of_a_game() {
         ],
     );
 }
+
+#[test]
+fn civil_takes_no_calling_or_faith_for_an_insult() {
+    for person in [
+        "a nun",
+        "a sheriff",
+        "a mortician",
+        "an archivist",
+        "a lifesaver",
+        "a diabetic",
+    ] {
+        let kept = format!("She is {person}. You are {person}.");
+        assert_eq!(transfer("civil", &kept), kept);
+    }
+    assert_eq!(
+        transfer("civil", "He works as a clown."),
+        "He works as a clown."
+    );
+}
