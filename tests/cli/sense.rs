@@ -234,3 +234,54 @@ fn formal_takes_a_phrase_in_the_sense_that_its_subject_gives_it() {
         ],
     );
 }
+
+#[test]
+fn formal_puts_no_words_first_that_do_not_fit_the_rest() {
+    assert_rewrites(
+        "formal",
+        &[
+            ("They killed your sister?", "They killed your sister?"),
+            ("You mean HIV, right?", "You mean HIV, correct?"),
+            ("25 shots?", "25 shots?"),
+            ("You called me Amy?", "Did you call me Amy?"),
+        ],
+    );
+}
+
+#[test]
+fn formal_orders_a_hasty_question_and_tells_had_from_would() {
+    assert_rewrites(
+        "formal",
+        &[
+            (
+                "We could go any day, couldnt we?",
+                "We could go any day, could we not?",
+            ),
+            (
+                "LOL you don't know me do you?",
+                "You do not know me, do you?",
+            ),
+            (
+                "Oh, you don't know me, do you?",
+                "You do not know me, do you?",
+            ),
+            ("He'd wanted to know more.", "He had wanted to know more."),
+            ("I'd need more time.", "I would need more time."),
+        ],
+    );
+}
+
+#[test]
+fn formal_guesses_no_feeling_for_an_outcry_and_no_owner_for_a_parent() {
+    assert_rewrites(
+        "formal",
+        &[
+            (
+                "Ha, ha! That goat looks like my dad!",
+                "That goat looks like my father.",
+            ),
+            ("Oh my god. We're moving.", "We are moving."),
+            ("Mommy, I see the eagle.", "Mother, I see the eagle."),
+        ],
+    );
+}

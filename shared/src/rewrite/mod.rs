@@ -14,6 +14,7 @@ mod knowledge;
 pub mod masks;
 mod memory;
 mod negation;
+mod openers;
 mod pack;
 mod paired;
 mod perfects;

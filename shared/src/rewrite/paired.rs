@@ -3,6 +3,7 @@
 
 use super::crosstalk::without_crosstalk;
 use super::negation::{is_misread, is_swayed, turned_once};
+use super::openers::without_misfits;
 use super::perfects::{mend_perfect, without_half_perfect};
 use super::polarity::{sheds_negations, with_negations};
 use super::proposer::BEAM_WIDTH;
@@ -178,7 +179,10 @@ impl Search<'_> {
         let (own_echoes, own_strays) = (echoes(judge.source), strays(judge.source));
         for (words, least) in sentences {
             let mended = (self.keeps_negations).then(|| with_negations(judge, &words));
-            let mends = [without_strays, without_half_perfect];
+            let mends: &[_] = match self.tidies {
+                true => &[without_strays, without_half_perfect, without_misfits],
+                false => &[without_strays, without_half_perfect],
+            };
             let mended = mends.iter().fold(mended.flatten(), |mended, mend| {
                 mend(judge.source, mended.as_ref().unwrap_or(&words)).or(mended)
             });

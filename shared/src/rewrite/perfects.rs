@@ -1,8 +1,10 @@
-//! Perfect tenses that a generator gets wrong: "it is been", "I have just saw".
+//! Perfect tenses that a generator gets wrong: "it is been", "he would wanted", "I have just saw".
+
+use crate::text::is_regular_past;
 
 /// Past tenses that are no participles.
 #[rustfmt::skip]
-fn is_only_past(word: &str) -> bool {
+pub(super) fn is_only_past(word: &str) -> bool {
     matches!(word, "ate" | "became" | "began" | "broke" | "came" | "chose" | "did" | "drank" | "drove" | "fell" | "flew"
         | "forgot" | "gave" | "grew" | "knew" | "ran" | "saw" | "spoke" | "stole" | "threw" | "took" | "went" | "woke"
         | "wore" | "wrote")
@@ -12,10 +14,23 @@ fn is_adverb(word: &str) -> bool {
     matches!(word, "never" | "always" | "just" | "already")
 }
 
+/// The verb that the auxiliary at `at` helps.
+fn helped(words: &[String], at: usize) -> &str {
+    let verb = (words[at + 1..].iter()).find(|word| *word != "not" && !is_adverb(word));
+    verb.map_or("", String::as_str)
+}
+
 /// Whether the word at `at` is the "is" of "is been".
 fn is_for_has(words: &[String], at: usize) -> bool {
-    let verb = (words[at + 1..].iter()).find(|word| *word != "not" && !is_adverb(word));
-    words[at] == "is" && verb.is_some_and(|verb| verb == "been")
+    words[at] == "is" && helped(words, at) == "been"
+}
+
+/// Whether it is the "would" of "would wanted".
+fn is_for_had(words: &[String], at: usize) -> bool {
+    let verb = helped(words, at);
+    let is_participle = is_regular_past(verb) && verb != "embed"
+        || matches!(verb, "been" | "done" | "gone" | "known" | "seen" | "taken");
+    words[at] == "would" && is_participle
 }
 
 /// Whether the word at `at` is a "have" between a subject and a past tense.
@@ -37,10 +52,15 @@ fn made_up(
     Vec::from_iter((0..words.len()).filter(|&at| !is_typed && is_slip(words, at)))
 }
 
-/// Puts "has" where a generator wrote out the "'s" of "it's been" as "is".
+/// Puts "has" where a generator wrote out the "'s" of "it's been" as "is", and "had" for such a "would".
 pub(super) fn mend_perfect(source: &[String], words: &mut [String]) {
     for at in made_up(source, words, is_for_has) {
         words[at] = "has".to_owned();
+    }
+    if source.iter().any(|word| word.ends_with("'d")) {
+        for at in made_up(source, words, is_for_had) {
+            words[at] = "had".to_owned();
+        }
     }
 }
 
@@ -62,6 +82,13 @@ mod tests {
             ("it's not been", "it is not been", "it has not been"),
             ("it's what it's", "it is what it is", "it is what it is"),
             ("ur word is been", "your word is been", "your word is been"),
+            ("he'd wanted it", "he would wanted it", "he had wanted it"),
+            (
+                "we'd never seen it",
+                "we would never seen it",
+                "we had never seen it",
+            ),
+            ("he'd need it", "he would need it", "he would need it"),
             ("just saw it", "i have just saw it", "i just saw it"),
             ("just saw it", "i have just seen it", "i have just seen it"),
             ("shoulda came", "i should have came", "i should have came"),

@@ -3,7 +3,9 @@
 use super::slips::says_something;
 use crate::detect::{Key, Lexicon, StyleId};
 use crate::rank::Judge;
-use crate::text::{Hunk, align, has_content, is_denial, is_punctuation, negates, with_hunks};
+use crate::text::{
+    Hunk, align, has_content, is_denial, is_interjection, is_punctuation, negates, with_hunks,
+};
 
 /// The negations by which a style's use of them is measured.
 #[rustfmt::skip]
@@ -69,9 +71,11 @@ fn makes_up_negation(judge: &Judge, hunk: &Hunk, words: &[String]) -> bool {
 /// Whether the hunk may take away a denial, even one that no list has: "dnt", or the "like hell" of "like hell I will".
 fn may_deny(source: &[String], hunk: &Hunk, words: &[String]) -> bool {
     let (old, new) = (&source[hunk.source.clone()], &words[hunk.target.clone()]);
-    let length = |words: &[String]| words.iter().filter(|word| !is_punctuation(word)).count();
+    let counts = |word: &&String| !is_punctuation(word) && !is_interjection(word);
+    let length = |words: &[String]| words.iter().filter(counts).count();
+    let is_aside = matches!(old, [_, comma] if comma == ",");
     denies(old) && !denies(new)
-        || length(new) < length(old)
+        || length(new) < length(old) && !is_aside
         || old.iter().any(|word| word.ends_with("nt"))
 }
 

@@ -1,6 +1,8 @@
 //! Question tags that are typed without their marks. A generator drops or garbles those, and keeps a marked one.
 
-use crate::text::{is_conjunction, is_denial, is_punctuation, may_open_question, writes_out};
+use crate::text::{
+    is_conjunction, is_denial, is_interjection, is_punctuation, may_open_question, writes_out,
+};
 
 /// The verb of `word`, and whether it is negated.
 fn verb_of(word: &str) -> (&str, bool) {
@@ -61,7 +63,9 @@ pub(super) fn with_marked_tag(words: &[String]) -> Option<Vec<String>> {
         .unwrap_or(words)
         .split_last_chunk()?;
     let clause = clause.strip_suffix(&comma).unwrap_or(clause);
-    is_tag(clause, verb, pronoun).then(|| [clause, &comma, tag, &mark].concat())
+    let is_aside = |word: &&String| is_interjection(word) || *word == ",";
+    let stated = &clause[clause.iter().take_while(is_aside).count()..];
+    is_tag(stated, verb, pronoun).then(|| [clause, &comma, tag, &mark].concat())
 }
 
 #[cfg(test)]
@@ -85,6 +89,7 @@ mod tests {
             "nobody told you, did they?",
             "nothing has changed, has it?",
             "someone called, didn't they?",
+            "lol you don't know me, do you?",
         ] {
             for lacking in [&[','][..], &['?'], &[',', '?']] {
                 let typed = corpus_words(&expected.replace(lacking, ""));

@@ -16,6 +16,11 @@ pub(crate) fn is_auxiliary(word: &str) -> bool {
         | "did" | "would" | "could" | "should")
 }
 
+/// A past tense or a participle in "ed", as far as its letters tell.
+pub(crate) fn is_regular_past(word: &str) -> bool {
+    word.len() > 4 && word.ends_with("ed") && !word.ends_with("eed")
+}
+
 /// Words that are said to a person, and are no part of the name after them.
 #[rustfmt::skip]
 pub(super) fn is_greeting(word: &str) -> bool {

@@ -46,8 +46,7 @@ pub(crate) fn is_adverb(word: &str) -> bool {
 /// Verbs that agree with one person, and that are no nouns.
 #[rustfmt::skip]
 pub(crate) fn is_finite(word: &str) -> bool {
-    let is_past = word.len() > 4 && word.ends_with("ed") && !word.ends_with("eed");
-    is_past || english::is_auxiliary(word) && !word.starts_with("have") || matches!(word, "can" | "can't" | "cannot" | "will"
+    english::is_regular_past(word) || english::is_auxiliary(word) && !word.starts_with("have") || matches!(word, "can" | "can't" | "cannot" | "will"
         | "won't" | "might" | "must" | "hath" | "says" | "wants" | "needs" | "thinks" | "knows" | "likes" | "loves" | "hates"
         | "asks" | "keeps" | "makes" | "takes" | "gets" | "seems" | "agrees" | "said" | "told" | "gave" | "took" | "got" | "sent"
         | "made" | "left" | "went" | "came" | "wrote" | "thought" | "forgot" | "knew" | "found" | "kept" | "broke" | "brought")
