@@ -173,3 +173,40 @@ fn a_face_stays_whole_and_ends_its_sentence() {
     }
     assert_eq!(transfer("civil", "shit :( i lost it"), ":( i lost it");
 }
+
+#[test]
+fn an_underlined_line_is_a_heading_unless_it_ends_a_paragraph() {
+    assert_rewrites(
+        "formal",
+        &[
+            (
+                "how it works\n====\n\nit's easy\n",
+                "How it works\n====\n\nIt is easy.\n",
+            ),
+            (
+                "Not worth it\r\n---\r\nit's easy",
+                "Not worth it\r\n---\r\nIt is easy.",
+            ),
+            (
+                "It is late.\nwe can't come\n---\n",
+                "It is late.\nWe cannot come.\n---\n",
+            ),
+        ],
+    );
+}
+
+#[test]
+fn formal_lowers_a_shouted_word_but_no_key_word_of_a_specification() {
+    assert_rewrites(
+        "formal",
+        &[
+            (
+                "A client MUST wait, and it SHOULD NOT retry.",
+                "A client MUST wait, and it SHOULD NOT retry.",
+            ),
+            ("You MUST NOT miss it.", "You must not miss it."),
+            ("He is the RECOMMENDED one.", "He is the recommended one."),
+            ("I have LOTS of time.", "I have a great deal of time."),
+        ],
+    );
+}

@@ -4,6 +4,20 @@ use super::captions::is_linked;
 use super::token::{Kind, Shape, Token};
 use super::{Lexicon, english, parts_clauses};
 
+/// Whether the word at `index` is a key word of a specification, as in `a client MUST NOT retry`. `You MUST see it` only stresses.
+#[rustfmt::skip]
+pub(super) fn is_requirement(text: &str, tokens: &[Token], index: usize) -> bool {
+    let index = index - usize::from(index > 0 && tokens[index].word == "not");
+    let (before, key) = (tokens[..index].last(), &tokens[index]);
+    let is_said_of_thing = |before: &Token| {
+        let word = &before.word[..];
+        !english::is_determiner(word) && !matches!(word, "i" | "we" | "you" | "u" | "he" | "she")
+    };
+    matches!(key.written(text), "MUST" | "SHALL" | "SHOULD" | "MAY" | "REQUIRED" | "RECOMMENDED" | "OPTIONAL")
+        && before.is_some_and(is_said_of_thing)
+        && tokens.iter().all(|token| token.word != "!")
+}
+
 /// One word in capitals, in a sentence that is not shouted.
 pub(super) struct Capitals<'a> {
     pub text: &'a str,

@@ -1,5 +1,6 @@
 //! Writes the words of a rewrite as their place asks: letter case, usual spellings, apostrophes, "a" or "an".
 
+use super::acronyms::is_requirement;
 use super::align::Hunk;
 use super::capitals::{SHORTEST_NAME, capitalise, unshouted_number, write_names};
 use super::names::{self, Casing};
@@ -150,9 +151,9 @@ impl Fitter<'_> {
             if draws_out(written, word) {
                 written.clone_from(word);
             }
-            let is_shouted =
-                Shape::of(written) == Shape::Upper || (word == "a" && self.is_shouting());
-            if is_shouted {
+            let is_shouted = Shape::of(written) == Shape::Upper
+                || word == "a" && (self.is_shouting() || origins[index].is_none());
+            if is_shouted && !origins[index].is_some_and(|origin| self.is_requirement(origin)) {
                 *written = self.unshouted(word, written, dictionary);
             }
             if has_late_shift(written) && self.conventions.spelling(word).is_none() {
@@ -169,6 +170,10 @@ impl Fitter<'_> {
                 *written = capitalise(written);
             }
         }
+    }
+
+    fn is_requirement(&self, index: usize) -> bool {
+        !self.is_shouting() && is_requirement(self.text, &self.sentence.tokens, index)
     }
 
     /// A word in capitals, as careful prose has it. In a sentence that is not shouted, it may be a label or an acronym.

@@ -18,7 +18,7 @@ pub enum LineRole {
     Verbatim,
     /// It is the first line of a block.
     Starts,
-    /// It belongs to the block of the line before.
+    /// It belongs to the block of the line before, as its next line or its underline.
     Continues,
 }
 
@@ -63,6 +63,10 @@ impl Layout {
             State::Fence { mark, length } if closes_fence(bare, mark, length) => State::Between,
             State::Raw(closer) if bare.to_ascii_lowercase().contains(closer) => State::Between,
             State::FrontMatter | State::Fence { .. } | State::Raw(_) => self.0,
+            State::Paragraph { .. } if is_underline(bare) => {
+                self.0 = State::Between;
+                return LineRole::Continues;
+            }
             _ => return self.read_outside_code(line, bare),
         };
         LineRole::Verbatim
@@ -132,20 +136,32 @@ impl Layout {
     }
 }
 
-/// The byte ranges of the blocks of `text`, each without the markers that open its first line.
-pub(super) fn blocks(text: &str) -> Vec<Range<usize>> {
-    let mut blocks: Vec<Range<usize>> = Vec::new();
+pub(super) struct Block {
+    /// Without the markers that open its first line, and without an underline.
+    pub span: Range<usize>,
+    /// It is one line with an underline, and so a heading.
+    pub is_underlined: bool,
+}
+
+pub(super) fn blocks(text: &str) -> Vec<Block> {
+    let mut blocks: Vec<Block> = Vec::new();
     let mut layout = Layout::default();
     let mut start = 0;
     for line in text.split_inclusive('\n') {
         let end = start + line.len();
         match (layout.read(line), blocks.last_mut()) {
             (LineRole::Verbatim, _) => {}
-            (LineRole::Continues, Some(block)) => block.end = end,
+            (LineRole::Continues, Some(block)) if is_underline(line.trim()) => {
+                block.is_underlined = text[block.span.clone()].lines().count() == 1;
+            }
+            (LineRole::Continues, Some(block)) => block.span.end = end,
             _ => {
                 // The block keeps the last character before its content, since a combining mark may belong to it.
                 let markers = line[..Prefix::of(line).length].char_indices().next_back();
-                blocks.push(start + markers.map_or(0, |(last, _)| last)..end);
+                blocks.push(Block {
+                    span: start + markers.map_or(0, |(last, _)| last)..end,
+                    is_underlined: false,
+                });
             }
         }
         start = end;
@@ -213,6 +229,12 @@ fn opens_code(content: &str) -> Option<State> {
 fn closes_fence(bare: &str, mark: char, length: usize) -> bool {
     let marks = bare.trim_start_matches(['>', ' ', '\t']);
     marks.len() >= length && marks.chars().all(|c| c == mark)
+}
+
+/// Two dashes open a signature.
+fn is_underline(bare: &str) -> bool {
+    let is_all = |mark| bare.chars().all(|c| c == mark);
+    bare.len() >= 3 && ['=', '-'].into_iter().any(is_all)
 }
 
 fn is_rule_or_blank(content: &str) -> bool {

@@ -4,10 +4,11 @@ use std::ops::Range;
 
 use super::clitics::{self, Contractions};
 use super::english::is_first_person;
+use super::layout::Block;
 use super::names::{self, Casing};
 use super::parts::{Role, parts};
 use super::split::is_terminal;
-use super::token::{Kind, Token};
+use super::token::{Kind, Setting, Token};
 use super::{
     Lexicon, cells, compounds, disguises, elisions, layout, letters, numbers, quotations, scan,
     secrets, split, stretches, symbols,
@@ -100,7 +101,11 @@ pub(super) fn for_each(
     lexicon: Option<&dyn Lexicon>,
     mut visit: impl FnMut(Vec<Token>, Habits),
 ) {
-    for block in layout::blocks(text) {
+    for Block {
+        span: block,
+        is_underlined,
+    } in layout::blocks(text)
+    {
         let mut tokens = elisions::join(clitics::join(text, scan::scan(text, block.clone())));
         if let Some(lexicon) = lexicon {
             tokens = disguises::reveal(text, tokens, lexicon);
@@ -108,6 +113,11 @@ pub(super) fn for_each(
             stretches::shorten(text, &mut tokens, lexicon);
             tokens = quotations::mark(text, tokens);
             cells::mark_rows(text, &mut tokens);
+            if is_underlined {
+                tokens
+                    .iter_mut()
+                    .for_each(|token| token.setting = Setting::Underlined);
+            }
             if lexicon.tidies() {
                 tokens = letters::mark(text, tokens, lexicon);
             }

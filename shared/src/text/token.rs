@@ -35,6 +35,8 @@ pub(super) enum Gap {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Setting {
     Prose,
+    /// A heading with a line of `=` or `-` under it.
+    Underlined,
     /// A row of a table that spaces align.
     Row,
     /// A line of an email's header.
