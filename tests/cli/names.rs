@@ -201,6 +201,10 @@ fn a_name_in_the_place_of_a_pronoun_is_read_as_one() {
         &[
             ("Marek don't know", "Marek does not know."),
             ("i'll fill Marek in tmrw", "I will inform Marek tomorrow."),
+            (
+                "we should run this by Marek",
+                "We should discuss this with Marek.",
+            ),
             ("cut Tom some slack", "Show Tom some leniency."),
             (
                 "I think Omar doesn't get it",

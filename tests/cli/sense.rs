@@ -285,3 +285,20 @@ fn formal_guesses_no_feeling_for_an_outcry_and_no_owner_for_a_parent() {
         ],
     );
 }
+
+#[test]
+fn formal_counts_only_what_can_be_counted() {
+    assert_rewrites(
+        "formal",
+        &[
+            (
+                "there's tons of evidence that sleep matters",
+                "There is a great deal of evidence that sleep matters.",
+            ),
+            (
+                "there's a bunch of typos on page 3",
+                "There are several typos on page 3.",
+            ),
+        ],
+    );
+}

@@ -8,6 +8,7 @@ use super::foreign::{foreign, slang};
 use super::memory::Memory;
 use super::pack::Contents;
 use super::paired::{confined, margin};
+use super::quantities::without_miscount;
 use super::questions::{as_own_duty, as_own_state, as_statement};
 use super::stand_ins::StandIns;
 use super::subject::Subject;
@@ -258,13 +259,14 @@ impl<'a> Chooser<'a> {
             };
             let floor = self.floor(family, route) + (resistance - weights.held_back(judge));
             let best = take_best(&candidates, &draft, floor, result, |words| {
-                let statement = match route.tidies {
+                let mended = match route.tidies {
                     _ if !route.paired => None,
                     true => as_own_state(judge.source, words)
-                        .or_else(|| as_own_duty(judge.source, words)),
+                        .or_else(|| as_own_duty(judge.source, words))
+                        .or_else(|| without_miscount(judge.source, words)),
                     false => as_statement(judge.source, words),
                 };
-                let edits = subject.written(statement.as_deref().unwrap_or(words), tidies)?;
+                let edits = subject.written(mended.as_deref().unwrap_or(words), tidies)?;
                 let after = self.reads_as(family, words);
                 Some(Alternative { edits, after })
             });

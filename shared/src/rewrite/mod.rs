@@ -23,6 +23,7 @@ mod polarity;
 mod precedents;
 mod pronouns;
 mod proposer;
+mod quantities;
 mod questions;
 mod rewording;
 mod rewriter;

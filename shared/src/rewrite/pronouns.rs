@@ -100,7 +100,8 @@ impl Place<'_> {
         let leads_to_verb = opens_clause(before) || is_adverb(before) || is_function_word(before) && !is_determiner(before)
             || matches!(before, "u" | "can" | "will" | "gonna" | "gotta" | "wanna" | "lemme" | "let's" | "me" | "just");
         let is_verb = !(opens_clause(verb) || is_function_word(verb) || is_placeholder(verb)) && (leads_to_verb || is_finite(verb));
-        is_verb && (is_particle(next)
+        let is_told = matches!((self.word(-3), verb), ("run" | "ran" | "running", "by" | "past")) && is_function_word(before);
+        is_told || is_verb && (is_particle(next)
             || matches!(next, "in" | "into" | "around" | "under" | "a" | "an" | "the" | "some" | "know" | "posted" | "crazy" | "nuts"))
     }
 }
@@ -152,6 +153,7 @@ mod tests {
             ("isn't _ coming ?", (true, false)),
             ("i'll fill _ in", (false, true)),
             ("cut _ some slack", (false, true)),
+            ("run this by _ first", (false, true)),
             ("_ don't forget", (false, false)),
             ("_ can you come", (false, false)),
             ("<name> and _ didn't come", (false, false)),
