@@ -6,7 +6,7 @@ use crate::text::{has_content, is_placeholder};
 fn may_be_plural(word: &str) -> bool {
     word.ends_with('s') && !word.ends_with("ss") && word != "news" || word.ends_with("men") || is_placeholder(word)
         || matches!(word, "people" | "children" | "folk" | "staff" | "police" | "feet" | "teeth" | "mice" | "fish" | "sheep"
-            | "more" | "other" | "criteria")
+            | "them" | "whom" | "which" | "mine" | "more" | "other" | "criteria")
 }
 
 /// Whether `words` open with a phrase that has a noun and no plural.
@@ -17,13 +17,14 @@ fn is_uncounted(words: &[String]) -> bool {
         && !phrase.iter().any(|word| may_be_plural(word))
 }
 
-/// `words` with "a great deal of" for such a count, if `source` lacks it.
+/// `words` with "a great deal of" for such a count, if `source` has an amount there.
 pub(super) fn without_miscount(source: &[String], words: &[String]) -> Option<Vec<String>> {
     let end = |at: usize| at + 1 + usize::from(words.get(at + 1).is_some_and(|next| next == "of"));
     let miscounts = |&at: &usize| {
         matches!(&words[at][..], "many" | "several")
             && !source.contains(&words[at])
             && is_uncounted(&words[end(at)..])
+            && (source.windows(2)).any(|two| two[0] == "of" && two[1] == words[end(at)])
     };
     let at = (0..words.len()).find(miscounts)?;
     let (start, amount) = match &words[..at] {
@@ -43,6 +44,8 @@ mod tests {
 
     #[test]
     fn only_what_cannot_be_counted_gets_an_amount() {
+        let source =
+            corpus_words("of data of good of stock of spam of large of people of friend of them");
         for (rewrite, expected) in [
             (
                 "we lost several data.",
@@ -59,14 +62,18 @@ mod tests {
             ("many friend and family members", None),
             ("several of them left", None),
             ("there were many.", None),
+            ("many say so", None),
         ] {
             let words = corpus_words(rewrite);
             assert_eq!(
-                without_miscount(&[], &words),
+                without_miscount(&source, &words),
                 expected.map(corpus_words),
                 "{rewrite}"
             );
-            assert_eq!(without_miscount(&words, &words), None);
+            assert_eq!(
+                without_miscount(&[&source[..], &words].concat(), &words),
+                None
+            );
         }
     }
 }
