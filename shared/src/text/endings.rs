@@ -35,21 +35,6 @@ impl Sentence {
         self.parted(text, place).map(|[_, ending]| ending.word)
     }
 
-    /// The word at `place` as it is written, if it is a plain name: no handle, code, link, initials or possessive.
-    pub(crate) fn proper_name<'a>(&self, text: &'a str, place: usize) -> Option<&'a str> {
-        let token = &self.tokens[place];
-        let written = token.written(text);
-        let is_plain = |word: &str| {
-            word.starts_with(char::is_uppercase)
-                && word.chars().skip(1).any(char::is_lowercase)
-                && word
-                    .trim_end_matches('.')
-                    .chars()
-                    .all(|c| c.is_alphabetic() || c == '-')
-        };
-        (token.kind == Kind::Name && written.split(' ').all(is_plain)).then_some(written)
-    }
-
     /// The same sentence, in which the endings at the places that are wanted are words that a rewrite may replace.
     pub(crate) fn with_endings_apart(
         &self,

@@ -1,7 +1,8 @@
-//! First names that a pack's piles are likely to have as a word, a slip or slang: `Will`, `Max`, `Wen`.
+//! Tells the names of people, above all first names that a pack's piles are likely to have as a word, a slip or slang: `Will`, `Max`, `Wen`.
 
 use super::english;
-use super::token::Token;
+use super::sentence::Sentence;
+use super::token::{Kind, Token};
 
 #[rustfmt::skip]
 pub(super) fn is_given_name(word: &str) -> bool {
@@ -50,4 +51,21 @@ pub(crate) fn is_finite(word: &str) -> bool {
         | "won't" | "might" | "must" | "hath" | "says" | "wants" | "needs" | "thinks" | "knows" | "likes" | "loves" | "hates"
         | "asks" | "keeps" | "makes" | "takes" | "gets" | "seems" | "agrees" | "said" | "told" | "gave" | "took" | "got" | "sent"
         | "made" | "left" | "went" | "came" | "wrote" | "thought" | "forgot" | "knew" | "found" | "kept" | "broke" | "brought")
+}
+
+impl Sentence {
+    /// The word at `place` as it is written, if it is a plain name: no handle, code, link, initials or possessive.
+    pub(crate) fn proper_name<'a>(&self, text: &'a str, place: usize) -> Option<&'a str> {
+        let token = &self.tokens[place];
+        let written = token.written(text);
+        let is_plain = |word: &str| {
+            word.starts_with(char::is_uppercase)
+                && word.chars().skip(1).any(char::is_lowercase)
+                && word
+                    .trim_end_matches('.')
+                    .chars()
+                    .all(|c| c.is_alphabetic() || c == '-')
+        };
+        (token.kind == Kind::Name && written.split(' ').all(is_plain)).then_some(written)
+    }
 }
