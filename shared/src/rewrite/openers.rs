@@ -1,8 +1,9 @@
 //! Words that a generator puts first to make a question or a whole sentence, and that do not fit what follows.
 
 use super::perfects::is_only_past;
-use super::pronouns::stem;
-use crate::text::{NAME, is_adverb, is_determiner, is_finite, is_terminal, parts_clauses};
+use crate::text::{
+    NAME, is_adverb, is_determiner, is_finite, is_terminal, parts_clauses, uncontracted,
+};
 
 fn ends_in_s(word: &str) -> bool {
     let stem = word.strip_suffix('s');
@@ -36,7 +37,7 @@ fn is_thing(clause: &[&str]) -> bool {
 
 /// How many of the first words of `sentence` are not in `source`, and do not fit the rest.
 fn misfits(source: &[String], sentence: &[&str]) -> usize {
-    let lacks = |words: &[&str]| !source.iter().any(|old| words.contains(&stem(old)));
+    let lacks = |words: &[&str]| !source.iter().any(|old| words.contains(&uncontracted(old)));
     let has_tag = matches!(sentence, [.., ",", "right" | "correct", "?"]);
     let clause = sentence.split(|word| parts_clauses(word)).next();
     match *clause.unwrap_or_default() {

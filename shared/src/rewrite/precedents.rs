@@ -6,7 +6,8 @@ use crate::Error;
 use crate::detect::{Key, StyleId, Table};
 use crate::pack::{Reader, Writer};
 use crate::text::{
-    has_content, is_denial, is_particle, is_placeholder, is_punctuation, negates, with_hunks,
+    has_content, is_denial, is_particle, is_placeholder, is_punctuation, negates, uncontracted,
+    with_hunks,
 };
 
 const PART: (&str, &str) = ("precedents", "stem-pairs");
@@ -24,7 +25,7 @@ const TAUGHT_USES: usize = 3;
 pub struct Precedents(Table);
 
 fn stem(word: &str) -> String {
-    let bare = word.split('\'').next().unwrap_or(word);
+    let bare = uncontracted(word);
     bare.trim_end_matches('s').chars().take(STEM).collect()
 }
 

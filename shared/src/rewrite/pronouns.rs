@@ -2,19 +2,14 @@
 //! either with a name, and a placeholder shows neither its number nor its part in the clause.
 
 use crate::text::{
-    Sentence, is_adverb, is_auxiliary, is_conjunction, is_determiner, is_finite, is_function_word,
-    is_interjection, is_particle, is_personal_subject, is_placeholder, is_punctuation, negates,
+    Sentence, is_adverb, is_auxiliary, is_determiner, is_finite, is_function_word, is_interjection,
+    is_particle, is_personal_subject, is_placeholder, negates, parts_clauses, uncontracted,
 };
-
-/// A word without its contraction.
-pub(super) fn stem(word: &str) -> &str {
-    word.split('\'').next().unwrap_or(word)
-}
 
 /// Every word for a person of one gender. A rewrite must not guess which a name is.
 #[rustfmt::skip]
 pub(super) fn is_gendered(word: &str) -> bool {
-    matches!(stem(word), "he" | "him" | "his" | "himself" | "she" | "her" | "hers" | "herself")
+    matches!(uncontracted(word), "he" | "him" | "his" | "himself" | "she" | "her" | "hers" | "herself")
 }
 
 /// Words after which a name is spoken of, and not spoken to.
@@ -28,7 +23,7 @@ fn opens_report(word: &str) -> bool {
 /// Words that a clause may follow, or none.
 #[rustfmt::skip]
 fn opens_clause(word: &str) -> bool {
-    word.is_empty() || is_punctuation(word) || is_conjunction(word) || is_interjection(word) || opens_report(word)
+    word.is_empty() || parts_clauses(word) || is_interjection(word) || opens_report(word)
         || matches!(word, "then" | "oh" | "wow" | "well" | "honestly")
 }
 
@@ -98,7 +93,7 @@ impl Place<'_> {
     fn is_object(&self) -> bool {
         let (before, verb, next) = (self.word(-2), self.word(-1), self.word(1));
         let leads_to_verb = opens_clause(before) || is_adverb(before) || is_function_word(before) && !is_determiner(before)
-            || matches!(before, "u" | "can" | "will" | "gonna" | "gotta" | "wanna" | "lemme" | "let's" | "me" | "just");
+            || matches!(before, "u" | "can" | "will" | "gonna" | "gotta" | "wanna" | "lemme" | "let's" | "me");
         let is_verb = !(opens_clause(verb) || is_function_word(verb) || is_placeholder(verb)) && (leads_to_verb || is_finite(verb));
         let is_told = matches!((self.word(-3), verb), ("run" | "ran" | "running", "by" | "past")) && is_function_word(before);
         is_told || is_verb && (is_particle(next)
@@ -124,7 +119,7 @@ pub(super) fn pronoun_in_place(
         false if around.is_object() => ["him", "her"],
         false => return None,
     };
-    let is_free = |&pronoun: &&str| words.iter().all(|word| stem(word) != pronoun);
+    let is_free = |&pronoun: &&str| words.iter().all(|word| uncontracted(word) != pronoun);
     pronouns.into_iter().find(is_free)
 }
 

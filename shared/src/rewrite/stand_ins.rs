@@ -7,10 +7,11 @@ use std::collections::BTreeMap;
 use std::ops::Range;
 
 use super::pack::Contents;
-use super::pronouns::{is_gendered, pronoun_in_place, stem};
+use super::pronouns::{is_gendered, pronoun_in_place};
 use crate::detect::{Key, StyleId};
 use crate::text::{
     Hunk, Sentence, align, is_auxiliary, is_determiner, is_punctuation, may_open_question,
+    uncontracted,
 };
 
 /// What stands for a name with `ending`, between its neighbours. Only a pronoun's ending is always a verb.
@@ -92,7 +93,7 @@ impl<'a> StandIns<'a> {
 fn restored(source: &[String], names: &BTreeMap<usize, String>, rewrite: &[String]) -> Vec<String> {
     let parted = |place: usize| {
         let word = &source[place];
-        word.split_at(word.find('\'').unwrap_or(word.len()))
+        word.split_at(uncontracted(word).len())
     };
     let copy = |range: Range<usize>| {
         range.flat_map(|place| match names.get(&place) {
@@ -112,8 +113,12 @@ fn restored(source: &[String], names: &BTreeMap<usize, String>, rewrite: &[Strin
             new[at].clone_from(name);
         }
         let old = &source[hunk.source.clone()];
-        let guesses =
-            |word: &String| is_gendered(word) && old.iter().all(|old| stem(old) != stem(word));
+        let guesses = |word: &String| {
+            is_gendered(word)
+                && old
+                    .iter()
+                    .all(|old| uncontracted(old) != uncontracted(word))
+        };
         (!new.iter().any(guesses)).then_some(new)
     };
     let (mut words, mut copied) = (Vec::new(), 0);

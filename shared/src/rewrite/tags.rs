@@ -1,7 +1,8 @@
 //! Question tags that are typed without their marks. A generator drops or garbles those, and keeps a marked one.
 
 use crate::text::{
-    is_conjunction, is_denial, is_interjection, is_punctuation, may_open_question, writes_out,
+    is_conjunction, is_denial, is_interjection, is_punctuation, may_open_question, uncontracted,
+    writes_out,
 };
 
 /// The verb of `word`, and whether it is negated.
@@ -17,7 +18,7 @@ fn verb_of(word: &str) -> (&str, bool) {
 
 /// The subject that `word` is or begins with, as a tag says it.
 fn pronoun_for(word: &str) -> Option<&str> {
-    match word.split('\'').next()? {
+    match uncontracted(word) {
         "that" | "this" | "nothing" | "everything" | "something" => Some("it"),
         "nobody" | "everybody" | "everyone" | "somebody" | "someone" => Some("they"),
         own @ ("i" | "we" | "you" | "he" | "she" | "it" | "they" | "there") => Some(own),

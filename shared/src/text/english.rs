@@ -16,6 +16,11 @@ pub(crate) fn is_auxiliary(word: &str) -> bool {
         | "did" | "would" | "could" | "should")
 }
 
+/// A word without its contraction: the `we` of `we've`.
+pub(crate) fn uncontracted(word: &str) -> &str {
+    word.split('\'').next().unwrap_or(word)
+}
+
 /// A past tense or a participle in "ed", as far as its letters tell.
 pub(crate) fn is_regular_past(word: &str) -> bool {
     word.len() > 4 && word.ends_with("ed") && !word.ends_with("eed")
@@ -40,7 +45,7 @@ pub(crate) fn is_interjection(word: &str) -> bool {
 #[rustfmt::skip]
 pub(super) fn opens_reply(word: &str, next: &str) -> bool {
     let is_subject = is_personal_subject(next) || next == "u";
-    let stem = word.split('\'').next().unwrap_or(word);
+    let stem = uncontracted(word);
     let asks = word != "who" && is_question_word(stem.strip_suffix('s').unwrap_or(stem))
         || (may_open_question(word) || word == "r") && is_subject;
     asks || is_greeting(word) || word == "let's" || matches!(stem, "yes" | "yea" | "yup" | "no" | "nah"
@@ -88,7 +93,7 @@ pub(crate) fn is_question_word(word: &str) -> bool {
 /// Words that a question may begin with.
 #[rustfmt::skip]
 pub(crate) fn may_open_question(word: &str) -> bool {
-    let stem = word.split('\'').next().unwrap_or(word);
+    let stem = uncontracted(word);
     is_auxiliary(word) || is_question_word(stem) || matches!(stem, "do" | "don" | "can" | "will" | "won" | "shall" | "may"
         | "am" | "whose" | "which" | "any" | "anyone" | "anybody")
 }
@@ -128,7 +133,7 @@ pub(super) fn leads_on(word: &str) -> bool {
 /// Grammar words: with a capital they open a sentence rather than a name.
 #[rustfmt::skip]
 pub(crate) fn is_function_word(word: &str) -> bool {
-    let stem = word.split('\'').next().unwrap_or(word);
+    let stem = uncontracted(word);
     leads_on(word) || leads_on(stem) || word.ends_with("n't") || matches!(stem, "it" | "you" | "this" | "that" | "these"
         | "those" | "there" | "here" | "his" | "her" | "what" | "why" | "how" | "where" | "while" | "then" | "so" | "not"
         | "no" | "never" | "all" | "also" | "after" | "before" | "although" | "however" | "do" | "too" | "yes" | "please"

@@ -238,16 +238,14 @@ impl Context<'_> {
             || is_nationality(self.word(rest.start))
             || self.shape(rest.start) == Shape::Mixed
             || self.ends_fragment(run.end);
+        let is_thrown_in = self.lexicon.tidies() && english::is_interjection(first)
+            || self.lexicon.is_slang(first);
         let stands_apart = match english::is_greeting(first) {
-            _ if self.lexicon.tidies() && english::is_interjection(first)
-                || self.lexicon.is_slang(first) =>
-            {
-                true
-            }
             true => self.ends_address(run.end),
             false => self.lexicon.is_unwanted(first, self.word(rest.start)),
         };
         let is_own_word = english::is_function_word(first)
+            || is_thrown_in
             || stands_apart
             || (describes && self.lexicon.is_marker(first));
         if is_own_word { rest } else { run }

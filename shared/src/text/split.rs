@@ -130,7 +130,7 @@ impl Splitter<'_> {
     /// Whether a new sentence starts at `next`, after an emoji with no stop before it.
     fn ends_with_emoji(&self, first: usize, next: usize) -> bool {
         let Token { word, gap, .. } = &self.tokens[next];
-        let stem = word.split('\'').next().unwrap_or(word);
+        let stem = english::uncontracted(word);
         let opens = english::is_personal_subject(stem)
             || stem == "it"
             || english::may_open_question(word) && !english::is_auxiliary(word);
