@@ -146,3 +146,13 @@ fn formal_takes_one_casual_word_out_of_a_long_and_careful_sentence() {
         assert_eq!(transfer("formal", &said(kept)), said(kept));
     }
 }
+
+#[test]
+fn formal_leaves_a_parcel_to_be_picked_up_and_a_flight_to_be_taken() {
+    for kept in [
+        "The parcel is ready, so please pick it up quickly.",
+        "I will not fly with the team.",
+    ] {
+        assert_eq!(transfer("formal", kept), kept);
+    }
+}
