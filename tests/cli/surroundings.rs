@@ -210,3 +210,30 @@ fn formal_lowers_a_shouted_word_but_no_key_word_of_a_specification() {
         ],
     );
 }
+
+#[test]
+fn a_sentence_in_another_language_stays_in_every_style() {
+    let text = "Vi har skickat ett brev till kunden i Lund. Felicito o autor pelo seu novo livro. \
+        Wij hebben het rapport af en sturen het morgen op. Det er der heller ingen, der tror i dag.";
+    for to in [
+        "formal", "civil", "modern", "archaic", "positive", "negative",
+    ] {
+        assert_eq!(transfer(to, text), text, "{to}");
+    }
+}
+
+#[test]
+fn english_is_rewritten_beside_another_language_and_among_jargon() {
+    for (text, expected) in [
+        (
+            "I don't agree, aber wir sehen uns morgen bei dir zuhause.",
+            "I do not agree. Aber wir sehen uns morgen bei dir zuhause.",
+        ),
+        (
+            "Don't memoize deserializers, tokenizers, webhooks.",
+            "Do not memoize deserializers, tokenizers, webhooks.",
+        ),
+    ] {
+        assert_eq!(transfer("formal", text), expected);
+    }
+}

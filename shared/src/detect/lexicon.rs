@@ -132,6 +132,11 @@ impl Lexicon {
             .map_or(0, |&count| count)
     }
 
+    /// How many words the piles have in all.
+    pub(crate) fn total(&self) -> f32 {
+        self.totals.iter().sum()
+    }
+
     /// The log of the share of a style's words that `count` uses make up, smoothed.
     pub fn log_share(&self, count: u32, style: StyleId) -> f32 {
         libm::logf((count as f32 + 0.5) / self.totals[style])

@@ -6,6 +6,11 @@ use crate::Error;
 use crate::detect::{Key, StyleId, log_odds};
 use crate::pack::{Reader, Writer};
 
+/// Piles of this many words have the everyday ones of their language.
+const AMPLE: f32 = 100_000.0;
+/// A word of another language may stray into them, and make up this share.
+const STRAY: f32 = 3e-6;
+
 /// A generator has learned what goes with a word that its piles use this often.
 const FAMILIAR: u64 = 50;
 
@@ -43,6 +48,17 @@ impl Guide {
                 .sum(),
             Guide::Unranked(unranked) => unranked.lexicon.count(word),
         }
+    }
+
+    /// Whether the piles are large enough to have their language's everyday words, and hardly have `word`.
+    /// Never in a pack that does not rank, which takes every answer.
+    pub(super) fn lacks(&self, word: Key) -> bool {
+        let Guide::Ranked(families) = self else {
+            return false;
+        };
+        let totals = families.iter().map(|family| family.critics.lexicon.total());
+        let total: f32 = totals.sum();
+        total >= AMPLE && self.count(word, None) as f32 <= total * STRAY
     }
 
     /// Whether those piles use `word` as a noun.

@@ -10,6 +10,8 @@ const COMMON: u64 = 3;
 const MUCH_USED: u64 = 20;
 /// A capitalised word of up to this many letters is never taken for a slip that the dictionary mends.
 const LONGEST_LIKELY_NAME: usize = 6;
+/// A dictionary lists shorter words of other languages too, such as "und" and "las".
+const SHORTEST_LISTED: usize = 4;
 
 /// What a pack knows of words: all of it, or what bears on the style `to`.
 pub(super) struct Knowledge<'a> {
@@ -81,6 +83,12 @@ impl Lexicon for Knowledge<'_> {
 
     fn is_common(&self, word: &str) -> bool {
         self.count(word) >= COMMON || self.opens_phrase(word)
+    }
+
+    fn is_strange(&self, word: &str) -> bool {
+        self.pack.guide.lacks(Key::word(word))
+            && (word.len() < SHORTEST_LISTED || !self.pack.dictionary.is_ordinary(word))
+            && !self.opens_phrase(word)
     }
 
     fn is_noun(&self, word: &str) -> bool {

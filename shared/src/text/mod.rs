@@ -28,6 +28,7 @@ mod frames;
 mod headings;
 mod holes;
 mod joints;
+mod languages;
 mod layout;
 mod leads;
 mod letters;
@@ -123,6 +124,10 @@ pub trait Lexicon {
     fn is_marker(&self, word: &str) -> bool;
     /// The piles use it often.
     fn is_common(&self, word: &str) -> bool;
+    /// The piles would have it if it were an everyday word of their language, and they do not.
+    fn is_strange(&self, _word: &str) -> bool {
+        false
+    }
     /// The piles use it as a noun.
     fn is_noun(&self, _word: &str) -> bool {
         false

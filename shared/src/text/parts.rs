@@ -18,7 +18,7 @@ pub(crate) enum Role {
     Quoted,
     /// A signer's name or details, which only gain capitals.
     Signature,
-    /// Any part of a sentence that a set phrase keeps whole.
+    /// Any part of a sentence that a set phrase keeps whole, or that is in another language.
     Held,
 }
 

@@ -10,8 +10,8 @@ use super::parts::{Role, parts};
 use super::split::is_terminal;
 use super::token::{Kind, Setting, Token};
 use super::{
-    Lexicon, cells, compounds, disguises, elisions, layout, letters, numbers, quotations, scan,
-    secrets, split, stretches, symbols,
+    Lexicon, cells, compounds, disguises, elisions, languages, layout, letters, numbers,
+    quotations, scan, secrets, split, stretches, symbols,
 };
 
 /// A sentence, or one part of a sentence that is longer than the model's window. It has at least one real word.
@@ -165,6 +165,7 @@ pub fn sentences(text: &str, lexicon: &dyn Lexicon, max_words: usize) -> Vec<Sen
         {
             habits.casing = Casing::Plain;
         }
+        let is_foreign = languages::is_foreign(text, &tokens, |word| lexicon.is_strange(word));
         numbers::release(text, &mut tokens, lexicon);
         names::protect(text, &mut tokens, habits.casing, lexicon);
         symbols::protect(text, &mut tokens);
@@ -176,7 +177,7 @@ pub fn sentences(text: &str, lexicon: &dyn Lexicon, max_words: usize) -> Vec<Sen
                 words: words_of(tokens),
                 opens: part.opens,
                 closes: part.closes,
-                role: part.role,
+                role: if is_foreign { Role::Held } else { part.role },
                 tokens: tokens.to_vec(),
                 habits,
             });
