@@ -156,3 +156,28 @@ fn formal_leaves_a_parcel_to_be_picked_up_and_a_flight_to_be_taken() {
         assert_eq!(transfer("formal", kept), kept);
     }
 }
+
+#[test]
+fn formal_reads_no_idiom_into_a_noun_or_a_movement() {
+    for text in [
+        "She took the chicken out of the oven.",
+        "We went for a hike up the mountain.",
+        "The tickets were sold on the black market.",
+        "The pedal is moving up and down.",
+        "He was buried up to his neck in sand.",
+        "The baby cannot keep it down.",
+    ] {
+        assert_eq!(transfer("formal", text), text);
+    }
+    assert_rewrites(
+        "formal",
+        &[
+            ("im in and out all day", "I am in and out all day."),
+            (
+                "there's been a big crack down on fraud",
+                "There has been a big crackdown on fraud.",
+            ),
+            ("trust your gut instincts", "Trust your instincts."),
+        ],
+    );
+}

@@ -285,3 +285,65 @@ fn no_atrocity_is_praised_and_no_people_is_blamed() {
     }
     assert!(!transfer("negative", "I love Mexican food.").contains("love"));
 }
+
+#[test]
+fn what_the_generator_reads_as_in_style_or_as_a_fact_is_not_forced() {
+    for (to, text) in [
+        ("positive", "The tablet is small, fast and very well made."),
+        (
+            "positive",
+            "Shipments to Japan declined 22.5 percent over the same period.",
+        ),
+        ("negative", "The scroll bar is a travesty."),
+        ("negative", "The paint peeled after a week."),
+    ] {
+        assert_eq!(transfer(to, text), text);
+    }
+}
+
+#[test]
+fn the_rest_of_a_mixed_sentence_is_turned() {
+    for (to, text, gone) in [
+        (
+            "positive",
+            "The keyboard is lovely but the screen is dim.",
+            "dim",
+        ),
+        (
+            "negative",
+            "Thank you to Maria for a wonderful stay.",
+            "wonderful",
+        ),
+        (
+            "positive",
+            &format!("{}bad food.", "very ".repeat(28)),
+            "bad",
+        ),
+    ] {
+        let turned = transfer(to, text);
+        assert!(!turned.contains(gone), "{turned}");
+    }
+}
+
+#[test]
+fn a_word_of_opinion_stays_in_a_phrase_that_has_none() {
+    for (to, text, expected) in [
+        (
+            "negative",
+            "Great happy hour and friendly staff.",
+            "Terrible happy hour and rude staff.",
+        ),
+        (
+            "positive",
+            "My hard drive is slow and noisy.",
+            "My hard drive is fast and quiet.",
+        ),
+        (
+            "positive",
+            "The price is hard to beat.",
+            "The price is hard to beat.",
+        ),
+    ] {
+        assert_eq!(transfer(to, text), expected);
+    }
+}

@@ -17,6 +17,8 @@ pub struct Draft {
     pub(super) settled: Vec<bool>,
     /// A phrase is kept as the sentence's very start, so nothing may come before it.
     pub(super) holds_start: bool,
+    /// A phrase has been replaced.
+    pub(super) is_reworded: bool,
 }
 
 impl Draft {

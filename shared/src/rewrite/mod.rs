@@ -11,6 +11,7 @@ mod fillers;
 mod foreign;
 mod guide;
 mod knowledge;
+mod leaning;
 pub mod masks;
 mod memory;
 mod negation;

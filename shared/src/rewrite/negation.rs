@@ -1,7 +1,7 @@
 //! A negation and a marker that cancel each other, as in "never had a bad meal". The critics add the two up,
 //! so they misread a sentence that has both, and like a rewrite that brings in both best.
 
-use crate::detect::Key;
+use crate::detect::{Key, StyleId};
 use crate::rank::Judge;
 use crate::text::{
     Hunk, align, is_denial, is_function_word, is_negation, parts_clauses, with_hunks,
@@ -16,12 +16,17 @@ fn governed(words: &[String], place: usize) -> impl Iterator<Item = (usize, &Str
     after.take_while(|(_, word)| !parts_clauses(word))
 }
 
+/// Whether "not" itself carries the style. That is the style of complaints, which most plain facts read as too.
+pub(super) fn is_style_of_not(judge: &Judge, style: StyleId) -> bool {
+    judge.critics.markers.carries(Key::word("not"), style) > 0.0
+}
+
 /// Whether the sentence denies a marker of the style that "not" itself carries.
 pub(super) fn is_misread(judge: &Judge) -> bool {
     let (source, markers) = (judge.source, &judge.critics.markers);
     let carries = |word: &str, style| markers.carries(Key::word(word), style) > 0.0;
     let is_alike = |word: &str| {
-        let agrees = |&style: &_| carries("not", style) && carries(word, style);
+        let agrees = |&style: &_| is_style_of_not(judge, style) && carries(word, style);
         !is_denial(word) && !is_function_word(word) && [judge.from, judge.to].iter().any(agrees)
     };
     let mut denials = (0..source.len()).filter(|&place| is_denial(&source[place]));
@@ -31,8 +36,7 @@ pub(super) fn is_misread(judge: &Judge) -> bool {
 /// Whether the sentence has a denial, and "not" itself carries the target style.
 /// Then it reads as that style whatever it says, as "I couldn't be happier" reads as a complaint.
 pub(super) fn is_swayed(judge: &Judge) -> bool {
-    judge.critics.markers.carries(Key::word("not"), judge.to) > 0.0
-        && judge.source.iter().any(|word| is_denial(word))
+    is_style_of_not(judge, judge.to) && judge.source.iter().any(|word| is_denial(word))
 }
 
 /// The place in `words` of a negation that the hunk brings in.

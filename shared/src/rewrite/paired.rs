@@ -298,6 +298,13 @@ impl Proposer<'_> {
             search.add(search.swapped(judge));
             search.finish_best();
         }
+        let backward = family.route(judge.to, judge.from);
+        // A set phrase makes a sentence lean toward the target, and shows that it was not there.
+        if minds_clauses && !draft.is_reworded && backward.is_some_and(|route| route.paired) {
+            let same = [self.vocabulary.target(judge.source)];
+            let copy = search.reading.score(&same)[0];
+            self.doubt(judge, copy, weights.accept, &mut search.ranked);
+        }
         search.ranked
     }
 }

@@ -12,7 +12,8 @@ use crate::Error;
 use crate::detect::{EDGE, Key, StyleId, keys};
 use crate::pack::{Reader, Writer};
 use crate::text::{
-    Conventions, NUMBER, align, corpus_words, is_punctuation, parts_clauses, phrase_words,
+    Conventions, NUMBER, align, corpus_words, is_particle, is_punctuation, parts_clauses,
+    phrase_words,
 };
 
 const PART: &str = "phrases";
@@ -61,6 +62,13 @@ fn key<'a>(to: StyleId, words: impl Iterator<Item = &'a str>, anchors: [bool; 2]
     let [start, end] = anchors.map(|is_held| if is_held { EDGE } else { Key::EMPTY });
     let head = Key::run(&[Key(to as u64), start, end]);
     words.fold(head, |run, word| run.then(Key::word(word)))
+}
+
+/// Whether `words` open as "up and down" does, where the conjunction ends no clause.
+fn pairs_directions(words: &[String]) -> bool {
+    let is_direction = |word: &str| is_particle(word) || matches!(word, "in" | "on" | "forth");
+    matches!(words, [first, joint, second, ..]
+        if matches!(joint.as_str(), "and" | "or") && is_direction(first) && is_direction(second))
 }
 
 fn style_word(to: StyleId, word: &str) -> Key {
@@ -222,7 +230,7 @@ impl Phrasebook {
         let is_edge = |word: Option<&String>| word.is_none_or(|word| parts_clauses(word));
         let opens = is_edge(words[..start].last());
         let ending_at = |end: usize| {
-            let closes = is_edge(words.get(end));
+            let closes = is_edge(words.get(end)) && !pairs_directions(&words[end - 1..]);
             let anchorings = [[opens, closes], [false, closes], [opens, false], [false; 2]];
             let line = anchorings.into_iter().find_map(|anchors| {
                 let phrase = words[start..end].iter().map(String::as_str);
@@ -256,6 +264,7 @@ impl Phrasebook {
                 let phrase = words[..length].iter().map(String::as_str);
                 draft.holds_start = self.starts.contains_key(&key(to, phrase, [true, false]));
             }
+            draft.is_reworded |= !changes.is_empty();
             let is_new = |place| changes.iter().any(|hunk| hunk.target.contains(&place));
             for (place, word) in new.into_iter().enumerate() {
                 draft.push(word, changes.is_empty() || is_new(place));
@@ -288,6 +297,7 @@ mod tests {
             ("hit it off", "got along well"),
             ("count me in", "include me"),
             ("count me out", "exclude me"),
+            ("cut back $", "economize"),
             ("i'm stuffed $", "i'm full"),
             ("^ cheers $", "thank you"),
             ("cheers", "applause"),
@@ -314,6 +324,8 @@ mod tests {
             ("count me", "count me"),
             ("i'm stuffed and i'm stuffed", "i'm full and i'm full"),
             ("i'm stuffed with facts", "i'm stuffed with facts"),
+            ("cut back and save", "economize and save"),
+            ("cut back and forth", "cut back and forth"),
             ("cheers, we heard cheers", "thank you, we heard applause"),
             ("cheers rang out", "applause rang out"),
             ("it was a piece of cake", "it was easy"),

@@ -150,6 +150,14 @@ pub fn is_conjunction(word: &str) -> bool {
     is_coordinator(word) || matches!(word, "so" | "because" | "while" | "although")
 }
 
+/// Words that set one part of a sentence against another.
+pub(crate) fn is_contrast(word: &str) -> bool {
+    matches!(
+        word,
+        "but" | "though" | "although" | "however" | "yet" | "except" | "while"
+    )
+}
+
 /// Words that make another verb of the one that they follow.
 pub(crate) fn is_particle(word: &str) -> bool {
     matches!(
