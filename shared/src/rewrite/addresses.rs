@@ -1,12 +1,11 @@
 //! Names that are spoken to, and typed without their commas. A generator seldom adds those, as it knows little of names.
 
 use crate::text::{
-    is_finite, is_inverted, is_punctuation, is_question_word, is_quoted, is_terminal, uncontracted,
+    is_finite, is_inverted, is_punctuation, is_question_word, is_quoted, is_terminal, is_you,
 };
 
 /// Whether `rest` is said to the name that opens the sentence: "Sam can you come".
 fn is_said_to_name(rest: &[&str]) -> bool {
-    let is_you = |word: &str| matches!(uncontracted(word), "you" | "u" | "ur");
     match *rest {
         ["please" | "pls" | "plz" | "thx" | "let's" | "lets", ..]
         | ["i'm" | "i'll" | "i've" | "we're" | "we'll" | "we've", ..]

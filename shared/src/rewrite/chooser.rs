@@ -7,7 +7,7 @@ use super::crosstalk::others_words;
 use super::foreign::{foreign, slang};
 use super::memory::Memory;
 use super::pack::Contents;
-use super::paired::{confined, margin};
+use super::paired::{confined, margin, mended};
 use super::quantities::without_miscount;
 use super::questions::{as_own_duty, as_own_state, as_statement};
 use super::stand_ins::StandIns;
@@ -259,14 +259,15 @@ impl<'a> Chooser<'a> {
             };
             let floor = self.floor(family, route) + (resistance - weights.held_back(judge));
             let best = take_best(&candidates, &draft, floor, result, |words| {
-                let mended = match route.tidies {
+                let last = match route.tidies {
                     _ if !route.paired => None,
-                    true => as_own_state(judge.source, words)
-                        .or_else(|| as_own_duty(judge.source, words))
-                        .or_else(|| without_miscount(judge.source, words)),
+                    true => {
+                        let mends = [as_own_state, as_own_duty, without_miscount];
+                        mended(judge.source, words, &mends)
+                    }
                     false => as_statement(judge.source, words),
                 };
-                let edits = subject.written(mended.as_deref().unwrap_or(words), tidies)?;
+                let edits = subject.written(last.as_deref().unwrap_or(words), tidies)?;
                 let after = self.reads_as(family, words);
                 Some(Alternative { edits, after })
             });

@@ -2,7 +2,7 @@
 
 use super::perfects::is_only_past;
 use crate::text::{
-    NAME, is_adverb, is_determiner, is_finite, is_terminal, parts_clauses, uncontracted,
+    NAME, is_adverb, is_determiner, is_finite, is_terminal, is_you, parts_clauses, uncontracted,
 };
 
 fn ends_in_s(word: &str) -> bool {
@@ -47,7 +47,11 @@ fn misfits(source: &[String], sentence: &[&str]) -> usize {
             1
         }
         [verb @ ("does" | "did"), ref rest @ ..] if lacks(&[verb]) && has_tense(rest) => 1,
-        ["are", "you", ref rest @ ..] if lacks(&["you", "u", "ur", "ya"]) && is_thing(rest) => 2,
+        ["are", "you", ref rest @ ..]
+            if !source.iter().any(|old| is_you(old)) && is_thing(rest) =>
+        {
+            2
+        }
         ["i", "am", ref rest @ ..] if lacks(&["i", "im", "me"]) && is_thing(rest) => 2,
         _ => 0,
     }

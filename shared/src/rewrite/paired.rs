@@ -62,6 +62,16 @@ pub fn confined(source: &[String], words: &[String], tidies: bool) -> Vec<String
     })
 }
 
+/// Takes a sentence and a rewrite of it, and gives a better one if that has a certain fault.
+pub(super) type Mend = fn(&[String], &[String]) -> Option<Vec<String>>;
+
+/// `words` after each of `mends` in turn, if any applies.
+pub(super) fn mended(source: &[String], words: &[String], mends: &[Mend]) -> Option<Vec<String>> {
+    mends.iter().fold(None, |mended: Option<Vec<_>>, mend| {
+        mend(source, mended.as_deref().unwrap_or(words)).or(mended)
+    })
+}
+
 /// `words` without the changes that lose a word of content for no reason that the critics know.
 fn faithful(judge: &Judge, words: &[String]) -> Vec<String> {
     let may_go = |place| !is_content(judge, place);
@@ -178,15 +188,15 @@ impl Search<'_> {
         });
         let (own_echoes, own_strays) = (echoes(judge.source), strays(judge.source));
         for (words, least) in sentences {
-            let mended = (self.keeps_negations).then(|| with_negations(judge, &words));
-            let mends: &[_] = match self.tidies {
+            let denied = (self.keeps_negations)
+                .then(|| with_negations(judge, &words))
+                .flatten();
+            let mends: &[Mend] = match self.tidies {
                 true => &[without_strays, without_half_perfect, without_misfits],
                 false => &[without_strays, without_half_perfect],
             };
-            let mended = mends.iter().fold(mended.flatten(), |mended, mend| {
-                mend(judge.source, mended.as_ref().unwrap_or(&words)).or(mended)
-            });
-            let (words, least) = match mended {
+            let mended = mended(judge.source, denied.as_ref().unwrap_or(&words), mends);
+            let (words, least) = match mended.or(denied) {
                 Some(mended) => (self.draft.upheld(&mended), f32::NEG_INFINITY),
                 None => (words, least),
             };

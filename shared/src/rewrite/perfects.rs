@@ -1,6 +1,6 @@
 //! Perfect tenses that a generator gets wrong: "it is been", "he would wanted", "I have just saw".
 
-use crate::text::is_regular_past;
+use crate::text::{is_adverb, is_regular_past};
 
 /// Past tenses that are no participles.
 #[rustfmt::skip]
@@ -8,10 +8,6 @@ pub(super) fn is_only_past(word: &str) -> bool {
     matches!(word, "ate" | "became" | "began" | "broke" | "came" | "chose" | "did" | "drank" | "drove" | "fell" | "flew"
         | "forgot" | "gave" | "grew" | "knew" | "ran" | "saw" | "spoke" | "stole" | "threw" | "took" | "went" | "woke"
         | "wore" | "wrote")
-}
-
-fn is_adverb(word: &str) -> bool {
-    matches!(word, "never" | "always" | "just" | "already")
 }
 
 /// The verb that the auxiliary at `at` helps.

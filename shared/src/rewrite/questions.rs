@@ -1,7 +1,9 @@
 //! A rhetorical question is often rewritten as a statement, which cannot keep the sentence's last mark.
 //! And a statement without its subject is no question for the reader.
 
-use crate::text::{Hunk, align, is_punctuation, is_terminal, may_open_question, opens_subject};
+use crate::text::{
+    Hunk, align, is_adverb, is_punctuation, is_terminal, is_you, may_open_question, opens_subject,
+};
 
 /// Whether a "why" and its verb have given way to a verb and its object, as in "love the view", which leaves out its "I".
 fn is_remark(source: &[String], words: &[String]) -> bool {
@@ -34,18 +36,12 @@ pub(super) fn as_statement(source: &[String], words: &[String]) -> Option<Vec<St
 /// Whether the reader is named or asked in a sentence.
 fn asks_reader(source: &[String]) -> bool {
     source.iter().any(|word| {
-        word.starts_with("you")
-            || matches!(
-                &word[..],
-                "?" | "u" | "ur" | "r" | "ya" | "yall" | "y'all" | "are"
-            )
+        is_you(word) || word.starts_with("your") || matches!(&word[..], "?" | "r" | "are")
     })
 }
 
 /// `words` with "I" for a "you" that they made up, since "Need to rest." and "Should have known." are said of the writer.
 pub(super) fn as_own_duty(source: &[String], words: &[String]) -> Option<Vec<String>> {
-    let is_adverb =
-        |word: &&String| matches!(&word[..], "just" | "really" | "also" | "still" | "probably");
     let verb = source.iter().find(|word| !is_adverb(word))?;
     let binds = ["should", "must", "might", "need", "gotta"]
         .iter()

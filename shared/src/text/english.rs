@@ -150,6 +150,18 @@ pub fn is_conjunction(word: &str) -> bool {
     is_coordinator(word) || matches!(word, "so" | "because" | "while" | "although")
 }
 
+/// Adverbs that often stand between a subject and its verb.
+#[rustfmt::skip]
+pub(crate) fn is_adverb(word: &str) -> bool {
+    matches!(word, "just" | "also" | "never" | "always" | "already" | "still" | "really" | "kinda" | "totally" | "finally"
+        | "probably")
+}
+
+/// The reader as a subject or an object, however that is typed.
+pub(crate) fn is_you(word: &str) -> bool {
+    matches!(uncontracted(word), "you" | "u" | "ur" | "ya" | "yall") || word == "y'all"
+}
+
 /// Words that set one part of a sentence against another.
 pub(crate) fn is_contrast(word: &str) -> bool {
     matches!(

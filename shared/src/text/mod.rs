@@ -62,15 +62,16 @@ pub use conventions::Conventions;
 pub use dictionary::{Dictionary, MOST_WORDS};
 pub use english::is_conjunction;
 pub(crate) use english::{
-    is_auxiliary, is_contrast, is_denial, is_determiner, is_function_word, is_interjection,
-    is_inverted, is_negation, is_particle, is_personal_subject, is_question_word, is_regular_past,
-    is_skeleton, may_open_question, negates, opens_subject, uncontracted, writes_out,
+    is_adverb, is_auxiliary, is_contrast, is_denial, is_determiner, is_function_word,
+    is_interjection, is_inverted, is_negation, is_particle, is_personal_subject, is_question_word,
+    is_regular_past, is_skeleton, is_you, may_open_question, negates, opens_subject, uncontracted,
+    writes_out,
 };
 pub use fit::prose;
 pub use layout::{Layout, LineRole};
 pub(crate) use near_words::near_words;
 pub(crate) use parts::Role;
-pub(crate) use people::{is_adverb, is_finite};
+pub(crate) use people::is_finite;
 pub use project::project;
 pub(crate) use quotations::is_quoted;
 pub use sentence::{Sentence, corpus_sentences, corpus_words, phrase_words, sentences};

@@ -232,8 +232,7 @@ impl Context<'_> {
             return nothing;
         }
         // `Loved Paris` and `Terrible Thai food`, but not `Best Buy`.
-        let is_verb = (first.len() > 4 && first.ends_with("ed"))
-            || matches!(first, "love" | "hate" | "avoid");
+        let is_verb = english::is_regular_past(first) || matches!(first, "love" | "hate" | "avoid");
         let describes = (is_verb && !self.is_subject(run.end))
             || is_nationality(self.word(rest.start))
             || self.shape(rest.start) == Shape::Mixed

@@ -33,15 +33,9 @@ pub(super) fn acts(text: &str, after: &[Token]) -> bool {
         [and, other, ..] if and.word == "and" => {
             other.word == "i" || other.written(text).starts_with(char::is_uppercase)
         }
-        _ => (after.iter().find(|token| !is_adverb(&token.word)))
+        _ => (after.iter().find(|token| !english::is_adverb(&token.word)))
             .is_some_and(|verb| is_finite(&verb.word)),
     }
-}
-
-/// Adverbs that often stand between a subject and its verb.
-#[rustfmt::skip]
-pub(crate) fn is_adverb(word: &str) -> bool {
-    matches!(word, "just" | "also" | "never" | "always" | "already" | "still" | "really" | "kinda" | "totally" | "finally")
 }
 
 /// Verbs that agree with one person, and that are no nouns.
