@@ -231,3 +231,15 @@ fn a_verb_that_opens_reported_speech_is_no_name() {
         )],
     );
 }
+
+#[test]
+fn a_word_that_only_the_two_bibles_trade_keeps_its_sense() {
+    assert_rewrites(
+        "modern",
+        &[
+            ("Where is thy master?", "Where is your master?"),
+            ("Hear'st thou of them?", "Do you hear of them?"),
+        ],
+    );
+    assert_rewrites("archaic", &[("You seek justice.", "Thou seekest justice.")]);
+}

@@ -302,3 +302,17 @@ fn formal_counts_only_what_can_be_counted() {
         ],
     );
 }
+
+#[test]
+fn formal_keeps_a_result_a_field_and_a_title() {
+    assert_rewrites(
+        "formal",
+        &[
+            ("he got so mad he left", "He became so angry that he left."),
+            ("that's so not true", "That is certainly not true."),
+            ("what about Sam?", "What about Sam?"),
+            ("ID: 4432", "ID: 4432"),
+            ("Sam's Awesome Party", "Sam's Excellent Party"),
+        ],
+    );
+}

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use super::censored::Uncensored;
 use super::crosstalk::others_words;
+use super::degrees::with_result;
 use super::foreign::{foreign, slang};
 use super::memory::Memory;
 use super::pack::Contents;
@@ -262,7 +263,7 @@ impl<'a> Chooser<'a> {
                 let last = match route.tidies {
                     _ if !route.paired => None,
                     true => {
-                        let mends = [as_own_state, as_own_duty, without_miscount];
+                        let mends = [as_own_state, as_own_duty, without_miscount, with_result];
                         mended(judge.source, words, &mends)
                     }
                     false => as_statement(judge.source, words),

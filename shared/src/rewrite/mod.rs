@@ -4,6 +4,7 @@ mod addresses;
 mod censored;
 mod chooser;
 mod crosstalk;
+mod degrees;
 mod detection;
 mod draft;
 mod family;

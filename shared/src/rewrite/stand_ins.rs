@@ -1,6 +1,6 @@
 //! Words that the generator reads and the writer did not type. A common word with a name's ending stands for that name,
 //! so that it can tell "Anna's late" from "Anna's desk" and write out the verb. A pronoun stands for a name that is
-//! a subject or an object. A full stop shows it where to end.
+//! a subject, an object or a title's owner. A full stop shows it where to end.
 
 use std::borrow::Cow;
 use std::collections::BTreeMap;
@@ -55,7 +55,8 @@ impl<'a> StandIns<'a> {
         }
         let with_endings: Vec<usize> = names.keys().copied().collect();
         for place in 0..words.len() {
-            if let Some(pronoun) = pronoun_in_place(text, sentence, &words, place)
+            let owner = sentence.owns_title(text, place).then_some("my");
+            if let Some(pronoun) = owner.or_else(|| pronoun_in_place(text, sentence, &words, place))
                 && guide.passes_over(Key::word(pronoun), to)
             {
                 names.insert(place, std::mem::replace(&mut words[place], pronoun.into()));

@@ -4,6 +4,8 @@ use super::captions::is_linked;
 use super::token::{Kind, Shape, Token};
 use super::{Lexicon, english, parts_clauses};
 
+const LONGEST_INITIALS: usize = 3;
+
 /// Whether the word at `index` is a key word of a specification, as in `a client MUST NOT retry`. `You MUST see it` only stresses.
 #[rustfmt::skip]
 pub(super) fn is_requirement(text: &str, tokens: &[Token], index: usize) -> bool {
@@ -31,6 +33,16 @@ impl Capitals<'_> {
     pub fn are_its_own(&self) -> bool {
         self.is_label()
             || self.is_lone() && (matches!(self.word(0), "it" | "who") || self.is_calm_noun())
+    }
+
+    /// Whether they are initials before a colon, as in `ID: 4432`, even where nothing else has letters.
+    pub fn name_field(&self) -> bool {
+        let word = self.word(0);
+        self.index == 0
+            && self.word(1) == ":"
+            && word.len() <= LONGEST_INITIALS
+            && !english::is_never_initials(word)
+            && self.lexicon.is_label(word)
     }
 
     fn token(&self, offset: isize) -> Option<&Token> {

@@ -1,5 +1,6 @@
 //! The endings of names and days, as in `Anna's been` and `Friday's fine`. One is protected with its name, but may be a verb.
 
+use super::names::Casing;
 use super::sentence::{Sentence, words_of};
 use super::token::{Kind, Token, is_apostrophe, normalize};
 
@@ -30,9 +31,16 @@ impl Sentence {
         (is_named && matches!(&ending.word[..], "'s" | "'d" | "'ll")).then_some([name, ending])
     }
 
-    /// The ending of the name at `place`, as a normalized word.
+    /// The ending of the name at `place`, as a normalized word, if it may be a verb.
     pub(crate) fn ending(&self, text: &str, place: usize) -> Option<String> {
-        self.parted(text, place).map(|[_, ending]| ending.word)
+        let ending = self.parted(text, place).map(|[_, ending]| ending.word);
+        ending.filter(|_| !self.owns_title(text, place))
+    }
+
+    /// Whether the word at `place` is a possessive name in a title, as in `Anna's Best Recipes`.
+    pub(crate) fn owns_title(&self, text: &str, place: usize) -> bool {
+        self.habits.casing == Casing::Title
+            && (self.parted(text, place)).is_some_and(|[_, ending]| ending.word == "'s")
     }
 
     /// The same sentence, in which the endings at the places that are wanted are words that a rewrite may replace.

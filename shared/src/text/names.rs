@@ -357,6 +357,7 @@ impl Context<'_> {
         };
         match self.shape(index) {
             Shape::Lower => self.is_person(index) || self.is_product(index),
+            Shape::Upper if capitals.name_field() => true,
             Shape::Upper if casing != Casing::Upper && capitals.are_its_own() => true,
             _ if english::is_function_word(word) => false,
             _ if follows_title || self.is_person(index) => true,
