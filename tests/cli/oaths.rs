@@ -278,3 +278,10 @@ fn civil_takes_no_calling_or_faith_for_an_insult() {
         "He works as a clown."
     );
 }
+
+#[test]
+fn civil_finds_no_insult_in_a_tag_or_a_thing() {
+    for text in ["That can't be right, can it?", "This is a tool, not a toy."] {
+        assert_eq!(transfer("civil", text), text);
+    }
+}

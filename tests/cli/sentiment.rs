@@ -294,6 +294,7 @@ fn what_the_generator_reads_as_in_style_or_as_a_fact_is_not_forced() {
             "positive",
             "Shipments to Japan declined 22.5 percent over the same period.",
         ),
+        ("positive", "But, for the money it is a good machine."),
         ("negative", "The scroll bar is a travesty."),
         ("negative", "The paint peeled after a week."),
     ] {

@@ -224,6 +224,8 @@ fn a_sentence_in_another_language_stays_in_every_style() {
 
 #[test]
 fn english_is_rewritten_beside_another_language_and_among_jargon() {
+    let civil = transfer("civil", "yaar yeh fucking gaadi phir se nahi chal rahi hai");
+    assert_eq!(civil, "yaar yeh gaadi phir se nahi chal rahi hai");
     for (text, expected) in [
         (
             "I don't agree, aber wir sehen uns morgen bei dir zuhause.",

@@ -6,7 +6,7 @@
 use super::negation::is_style_of_not;
 use super::{Proposer, Ranked};
 use crate::rank::Judge;
-use crate::text::is_contrast;
+use crate::text::{align, has_content, is_contrast, is_negation, is_punctuation};
 
 /// A rewrite that the generator prefers to a plain copy by this many nats needs no second opinion.
 const BEYOND_DOUBT: f32 = 6.0;
@@ -23,6 +23,20 @@ fn needed(words: &[String], lean: f32, mistake_facts: bool) -> Option<f32> {
     let most = if is_mixed { 0.0 } else { BEYOND_DOUBT };
     let least = if mistake_facts { -NEUTRAL } else { NEUTRAL };
     (lean > least).then(|| lean.clamp(0.0, most))
+}
+
+/// Whether `words` only smooth over a contrast, as "and" for "but" does. A generator whose best rewrite is such has found no opinion to turn.
+pub(super) fn only_smooths(source: &[String], words: &[String]) -> bool {
+    align(source, words).into_iter().all(|hunk| {
+        let (old, new) = (&source[hunk.source], &words[hunk.target]);
+        old.iter().any(|word| is_contrast(word))
+            && old
+                .iter()
+                .all(|word| is_contrast(word) || is_punctuation(word))
+            && !new
+                .iter()
+                .any(|word| has_content(word) || is_negation(word))
+    })
 }
 
 impl Proposer<'_> {
@@ -63,6 +77,26 @@ mod tests {
             ("it is handsome but slow", 11.0, Some(0.0)),
         ] {
             assert_eq!(needed(&corpus_words(line), lean, true), expected, "{line}");
+        }
+    }
+
+    #[test]
+    fn a_contrast_is_only_smoothed_where_no_other_word_changes() {
+        for (source, rewrite, expected) in [
+            (
+                "it is big, but it is blue",
+                "it is big and it is blue",
+                true,
+            ),
+            ("however, it is blue", "also, it is blue", true),
+            ("it is big but dull", "it is big and bright", false),
+            ("it is cheap but good", "it is cheap and not good", false),
+        ] {
+            assert_eq!(
+                only_smooths(&corpus_words(source), &corpus_words(rewrite)),
+                expected,
+                "{source}"
+            );
         }
     }
 

@@ -2,6 +2,7 @@
 //! change any word, and it leads. The critics advise, the more so the surer they are that a change is needed.
 
 use super::crosstalk::without_crosstalk;
+use super::leaning::only_smooths;
 use super::negation::{is_misread, is_swayed, turned_once};
 use super::openers::without_misfits;
 use super::perfects::{mend_perfect, without_half_perfect};
@@ -242,6 +243,21 @@ impl Search<'_> {
             .sort_by(|a, b| b.candidate.score.total_cmp(&a.candidate.score));
     }
 
+    /// Takes a second opinion on whether the sentence needs a rewrite at all.
+    fn doubt(&mut self) {
+        let (judge, proposer) = (self.judge, self.proposer);
+        let is_idle = |best: &Ranked| only_smooths(judge.source, &best.candidate.words);
+        let backward = self.family.route(judge.to, judge.from);
+        if self.ranked.first().is_some_and(is_idle) {
+            self.ranked.clear();
+        } else if backward.is_some_and(|route| route.paired) {
+            let copy = self
+                .reading
+                .score(&[proposer.vocabulary.target(judge.source)])[0];
+            proposer.doubt(judge, copy, self.weights.accept, &mut self.ranked);
+        }
+    }
+
     /// Adds the best candidate with the markers that it left behind swapped too.
     fn finish_best(&mut self) {
         let Some(best) = self.ranked.first() else {
@@ -308,12 +324,9 @@ impl Proposer<'_> {
             search.add(search.swapped(judge));
             search.finish_best();
         }
-        let backward = family.route(judge.to, judge.from);
         // A set phrase makes a sentence lean toward the target, and shows that it was not there.
-        if minds_clauses && !draft.is_reworded && backward.is_some_and(|route| route.paired) {
-            let same = [self.vocabulary.target(judge.source)];
-            let copy = search.reading.score(&same)[0];
-            self.doubt(judge, copy, weights.accept, &mut search.ranked);
+        if minds_clauses && !draft.is_reworded {
+            search.doubt();
         }
         search.ranked
     }

@@ -165,7 +165,7 @@ pub fn sentences(text: &str, lexicon: &dyn Lexicon, max_words: usize) -> Vec<Sen
         {
             habits.casing = Casing::Plain;
         }
-        let is_foreign = languages::is_foreign(text, &tokens, |word| lexicon.is_strange(word));
+        let is_foreign = languages::is_foreign(text, &tokens, lexicon);
         numbers::release(text, &mut tokens, lexicon);
         names::protect(text, &mut tokens, habits.casing, lexicon);
         symbols::protect(text, &mut tokens);
