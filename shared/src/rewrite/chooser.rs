@@ -4,16 +4,13 @@ use std::sync::Arc;
 
 use super::censored::Uncensored;
 use super::crosstalk::others_words;
-use super::degrees::with_result;
 use super::foreign::{foreign, slang};
 use super::memory::Memory;
 use super::pack::Contents;
-use super::paired::{confined, margin, mended};
-use super::quantities::without_miscount;
-use super::questions::{as_own_duty, as_own_state, as_statement};
+use super::paired::{confined, margin};
 use super::stand_ins::StandIns;
 use super::subject::Subject;
-use super::{Draft, Family, Proposer, Ranked, Route};
+use super::{Draft, Family, Proposer, Ranked, Route, mends};
 use crate::detect::{StyleId, keys};
 use crate::rank::Judge;
 use crate::text::{self, Role, Sentence};
@@ -260,15 +257,9 @@ impl<'a> Chooser<'a> {
             };
             let floor = self.floor(family, route) + (resistance - weights.held_back(judge));
             let best = take_best(&candidates, &draft, floor, result, |words| {
-                let last = match route.tidies {
-                    _ if !route.paired => None,
-                    true => {
-                        let mends = [as_own_state, as_own_duty, without_miscount, with_result];
-                        mended(judge.source, words, &mends)
-                    }
-                    false => as_statement(judge.source, words),
-                };
-                let edits = subject.written(last.as_deref().unwrap_or(words), tidies)?;
+                let mend = || mends::for_writing(judge.source, words, route.tidies);
+                let mended = route.paired.then(mend).flatten();
+                let edits = subject.written(mended.as_deref().unwrap_or(words), tidies)?;
                 let after = self.reads_as(family, words);
                 Some(Alternative { edits, after })
             });

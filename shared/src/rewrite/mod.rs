@@ -15,6 +15,7 @@ mod knowledge;
 mod leaning;
 pub mod masks;
 mod memory;
+mod mends;
 mod negation;
 mod openers;
 mod pack;

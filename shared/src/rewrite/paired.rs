@@ -4,8 +4,7 @@
 use super::crosstalk::without_crosstalk;
 use super::leaning::only_smooths;
 use super::negation::{is_misread, is_swayed, turned_once};
-use super::openers::without_misfits;
-use super::perfects::{mend_perfect, without_half_perfect};
+use super::perfects::mend_perfect;
 use super::polarity::{sheds_negations, with_negations};
 use super::proposer::BEAM_WIDTH;
 use super::rewording::{guesses, more_literal};
@@ -13,8 +12,8 @@ use super::slips::{
     echoes, is_bare_subject, is_content, is_invented, join_endings, without_guesses,
     without_padding, without_slips,
 };
-use super::strays::{strays, without_strays};
-use super::{Draft, Family, Proposer, Ranked, swap_candidates};
+use super::strays::strays;
+use super::{Draft, Family, Proposer, Ranked, mends, swap_candidates};
 use crate::detect::ramp;
 use crate::generator::{Hypothesis, Reading, limit};
 use crate::rank::{Judge, PairedWeights, WHOLE};
@@ -60,16 +59,6 @@ pub fn confined(source: &[String], words: &[String], tidies: bool) -> Vec<String
             false => changed().all(|word| is_punctuation(word)),
         };
         !changed().any(|word| is_fixed(word)) && !is_spared
-    })
-}
-
-/// Takes a sentence and a rewrite of it, and gives a better one if that has a certain fault.
-pub(super) type Mend = fn(&[String], &[String]) -> Option<Vec<String>>;
-
-/// `words` after each of `mends` in turn, if any applies.
-pub(super) fn mended(source: &[String], words: &[String], mends: &[Mend]) -> Option<Vec<String>> {
-    mends.iter().fold(None, |mended: Option<Vec<_>>, mend| {
-        mend(source, mended.as_deref().unwrap_or(words)).or(mended)
     })
 }
 
@@ -192,11 +181,8 @@ impl Search<'_> {
             let denied = (self.keeps_negations)
                 .then(|| with_negations(judge, &words))
                 .flatten();
-            let mends: &[Mend] = match self.tidies {
-                true => &[without_strays, without_half_perfect, without_misfits],
-                false => &[without_strays, without_half_perfect],
-            };
-            let mended = mended(judge.source, denied.as_ref().unwrap_or(&words), mends);
+            let rewrite = denied.as_ref().unwrap_or(&words);
+            let mended = mends::for_ranking(judge.source, rewrite, self.tidies);
             let (words, least) = match mended.or(denied) {
                 Some(mended) => (self.draft.upheld(&mended), f32::NEG_INFINITY),
                 None => (words, least),

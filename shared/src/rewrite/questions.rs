@@ -36,7 +36,7 @@ pub(super) fn as_statement(source: &[String], words: &[String]) -> Option<Vec<St
 /// Whether the reader is named or asked in a sentence.
 fn asks_reader(source: &[String]) -> bool {
     source.iter().any(|word| {
-        is_you(word) || word.starts_with("your") || matches!(&word[..], "?" | "r" | "are")
+        is_you(word) || word.starts_with("you") || matches!(&word[..], "?" | "r" | "are")
     })
 }
 
