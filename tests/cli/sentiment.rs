@@ -2,7 +2,7 @@
 
 use crate::support::Finish;
 use crate::transfer::to_positive;
-use crate::writing::transfer;
+use crate::writing::{assert_rewrites, transfer};
 
 #[test]
 fn a_negated_fact_is_no_complaint() {
@@ -328,23 +328,21 @@ fn the_rest_of_a_mixed_sentence_is_turned() {
 
 #[test]
 fn a_word_of_opinion_stays_in_a_phrase_that_has_none() {
-    for (to, text, expected) in [
-        (
-            "negative",
+    assert_rewrites(
+        "negative",
+        &[(
             "Great happy hour and friendly staff.",
             "Terrible happy hour and rude staff.",
-        ),
-        (
-            "positive",
-            "My hard drive is slow and noisy.",
-            "My hard drive is fast and quiet.",
-        ),
-        (
-            "positive",
-            "The price is hard to beat.",
-            "The price is hard to beat.",
-        ),
-    ] {
-        assert_eq!(transfer(to, text), expected);
-    }
+        )],
+    );
+    assert_rewrites(
+        "positive",
+        &[
+            (
+                "My hard drive is slow and noisy.",
+                "My hard drive is fast and quiet.",
+            ),
+            ("The price is hard to beat.", "The price is hard to beat."),
+        ],
+    );
 }

@@ -226,16 +226,17 @@ fn a_sentence_in_another_language_stays_in_every_style() {
 fn english_is_rewritten_beside_another_language_and_among_jargon() {
     let civil = transfer("civil", "yaar yeh fucking gaadi phir se nahi chal rahi hai");
     assert_eq!(civil, "yaar yeh gaadi phir se nahi chal rahi hai");
-    for (text, expected) in [
-        (
-            "I don't agree, aber wir sehen uns morgen bei dir zuhause.",
-            "I do not agree. Aber wir sehen uns morgen bei dir zuhause.",
-        ),
-        (
-            "Don't memoize deserializers, tokenizers, webhooks.",
-            "Do not memoize deserializers, tokenizers, webhooks.",
-        ),
-    ] {
-        assert_eq!(transfer("formal", text), expected);
-    }
+    assert_rewrites(
+        "formal",
+        &[
+            (
+                "I don't agree, aber wir sehen uns morgen bei dir zuhause.",
+                "I do not agree. Aber wir sehen uns morgen bei dir zuhause.",
+            ),
+            (
+                "Don't memoize deserializers, tokenizers, webhooks.",
+                "Do not memoize deserializers, tokenizers, webhooks.",
+            ),
+        ],
+    );
 }

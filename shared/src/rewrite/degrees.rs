@@ -21,11 +21,13 @@ pub(super) fn with_result(source: &[String], words: &[String]) -> Option<Vec<Str
         matches!(&words[at..], [very, degree, that, subject, ..]
             if very == "very" && that == "that" && !takes_cause(degree) && !is_time(subject))
     };
-    let mut hunks = align(source, words).into_iter();
-    let at = hunks.find_map(|hunk| {
-        let had_so = source[hunk.source].iter().any(|old| old == "so");
-        hunk.target.filter(|_| had_so).find(has_result)
-    })?;
+    let was_so = |at: &usize| {
+        let mut hunks = align(source, words).into_iter();
+        hunks.any(|hunk| {
+            hunk.target.contains(at) && source[hunk.source].iter().any(|old| old == "so")
+        })
+    };
+    let at = (0..words.len()).filter(has_result).find(was_so)?;
     let mut mended = words.to_vec();
     mended[at] = "so".to_owned();
     Some(mended)

@@ -4,7 +4,8 @@
 //! would turn that word too if asked, but it would turn far more the other way.
 
 use super::negation::is_style_of_not;
-use super::{Proposer, Ranked};
+use super::{Family, Proposer, Ranked};
+use crate::generator::Reading;
 use crate::rank::Judge;
 use crate::text::{align, has_content, is_contrast, is_negation, is_punctuation};
 
@@ -26,7 +27,7 @@ fn needed(words: &[String], lean: f32, mistake_facts: bool) -> Option<f32> {
 }
 
 /// Whether `words` only smooth over a contrast, as "and" for "but" does. A generator whose best rewrite is such has found no opinion to turn.
-pub(super) fn only_smooths(source: &[String], words: &[String]) -> bool {
+fn only_smooths(source: &[String], words: &[String]) -> bool {
     align(source, words).into_iter().all(|hunk| {
         let (old, new) = (&source[hunk.source], &words[hunk.target]);
         old.iter().any(|word| is_contrast(word))
@@ -40,15 +41,33 @@ pub(super) fn only_smooths(source: &[String], words: &[String]) -> bool {
 }
 
 impl Proposer<'_> {
-    /// Puts each of `ranked` that the generator prefers too little below `accept`, by what it lacks.
-    /// `copy` is the log-probability of the judge's sentence toward the target.
-    pub(super) fn doubt(&self, judge: &Judge, copy: f32, accept: f32, ranked: &mut [Ranked]) {
-        let is_sure = |best: &Ranked| best.log_prob - copy >= BEYOND_DOUBT;
-        if copy < LOST || ranked.first().is_none_or(is_sure) {
+    /// Takes a second opinion on whether the judge's sentence needs a rewrite at all. `reading` is of it, toward the target.
+    /// Each of `ranked` that the generator prefers too little falls below `accept`, by what it lacks.
+    pub(super) fn doubt(
+        &self,
+        judge: &Judge,
+        family: &Family,
+        reading: &mut dyn Reading,
+        ranked: &mut Vec<Ranked>,
+    ) {
+        let Some(best) = ranked.first() else {
+            return;
+        };
+        if only_smooths(judge.source, &best.candidate.words) {
+            return ranked.clear();
+        }
+        if !family
+            .route(judge.to, judge.from)
+            .is_some_and(|route| route.paired)
+        {
+            return;
+        }
+        let same = [self.vocabulary.target(judge.source)];
+        let copy = reading.score(&same)[0];
+        if copy < LOST || best.log_prob - copy >= BEYOND_DOUBT {
             return;
         }
         let backward = self.vocabulary.source(judge.source, judge.from);
-        let same = [self.vocabulary.target(judge.source)];
         let lean = copy - self.generator.read(&backward).score(&same)[0];
         let Some(needed) = needed(judge.source, lean, is_style_of_not(judge, judge.from)) else {
             return;
@@ -56,10 +75,10 @@ impl Proposer<'_> {
         for ranked in ranked.iter_mut() {
             let lack = needed - (ranked.log_prob - copy);
             if lack > 0.0 {
-                ranked.candidate.score = ranked.candidate.score.min(accept - lack);
+                ranked.candidate.score = ranked.candidate.score.min(family.weights.accept - lack);
             }
         }
-        ranked.sort_by(|a, b| b.candidate.score.total_cmp(&a.candidate.score));
+        Ranked::sort(ranked);
     }
 }
 

@@ -2,7 +2,6 @@
 //! change any word, and it leads. The critics advise, the more so the surer they are that a change is needed.
 
 use super::crosstalk::without_crosstalk;
-use super::leaning::only_smooths;
 use super::negation::{is_misread, is_swayed, turned_once};
 use super::perfects::mend_perfect;
 use super::polarity::{sheds_negations, with_negations};
@@ -225,23 +224,7 @@ impl Search<'_> {
                 log_prob,
             });
         }
-        self.ranked
-            .sort_by(|a, b| b.candidate.score.total_cmp(&a.candidate.score));
-    }
-
-    /// Takes a second opinion on whether the sentence needs a rewrite at all.
-    fn doubt(&mut self) {
-        let (judge, proposer) = (self.judge, self.proposer);
-        let is_idle = |best: &Ranked| only_smooths(judge.source, &best.candidate.words);
-        let backward = self.family.route(judge.to, judge.from);
-        if self.ranked.first().is_some_and(is_idle) {
-            self.ranked.clear();
-        } else if backward.is_some_and(|route| route.paired) {
-            let copy = self
-                .reading
-                .score(&[proposer.vocabulary.target(judge.source)])[0];
-            proposer.doubt(judge, copy, self.weights.accept, &mut self.ranked);
-        }
+        Ranked::sort(&mut self.ranked);
     }
 
     /// Adds the best candidate with the markers that it left behind swapped too.
@@ -312,7 +295,7 @@ impl Proposer<'_> {
         }
         // A set phrase makes a sentence lean toward the target, and shows that it was not there.
         if minds_clauses && !draft.is_reworded {
-            search.doubt();
+            self.doubt(judge, family, search.reading.as_mut(), &mut search.ranked);
         }
         search.ranked
     }

@@ -34,6 +34,13 @@ pub struct Ranked {
     pub log_prob: f32,
 }
 
+impl Ranked {
+    /// Puts the best first.
+    pub(super) fn sort(ranked: &mut [Ranked]) {
+        ranked.sort_by(|a, b| b.candidate.score.total_cmp(&a.candidate.score));
+    }
+}
+
 /// A candidate, and the least log-probability that it can have: a fill has earned one from the masked sentence.
 type Proposal = (Candidate, f32);
 
@@ -219,6 +226,6 @@ impl Proposer<'_> {
                 log_prob,
             });
         }
-        ranked.sort_by(|a, b| b.candidate.score.total_cmp(&a.candidate.score));
+        Ranked::sort(ranked);
     }
 }
